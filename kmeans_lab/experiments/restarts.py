@@ -7,6 +7,14 @@ import pandas as pd
 
 from kmeans_core import Run, accuracy, steps
 
+__all__ = [
+    "accuracy_by_chance",
+    "best_of_n",
+    "count_distinct_clusterings",
+    "histories",
+    "remoteness",
+]
+
 
 def histories(X: np.ndarray, runs: Iterable[Run]) -> pd.DataFrame:
     """Replay seeded runs. One row a pass: run, pass, sse, and how many points moved."""

@@ -6,6 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+__all__ = [
+    "moons",
+    "rings",
+    "round_groups",
+    "stretched_groups",
+    "unequal_densities",
+    "unequal_sizes",
+]
+
 
 class Shape(NamedTuple):
     X: np.ndarray  # (m, 2)

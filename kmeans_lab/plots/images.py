@@ -13,6 +13,8 @@ from kmeans_core import Run
 from kmeans_lab.experiments.scores import contingency, votes
 from kmeans_lab.plots.style import BLUE, RED, WIDTH, literal, new_figure
 
+__all__ = ["centers", "image_grid", "image_rows", "members", "samples", "start_and_end"]
+
 Shape = tuple[int, int]
 _GAP = 0.08  # between tiles, as a share of a tile
 _TITLE_LINE = 0.19  # inches
@@ -64,7 +66,7 @@ def _short(label: object, limit: int = 11) -> str:
     return literal(text if len(text) <= limit else f"{text[: limit - 1]}…")
 
 
-def plot_images(
+def image_grid(
     images: ArrayLike, shape: Shape, titles: Sequence[Any] | None = None, columns: int = 10
 ) -> Figure:
     """Images in a grid, each under its title."""
@@ -83,7 +85,7 @@ def plot_images(
     return figure
 
 
-def plot_image_rows(rows: Mapping[str, Any], shape: Shape, limit: int = 30) -> Figure:
+def image_rows(rows: Mapping[str, Any], shape: Shape, limit: int = 30) -> Figure:
     """Named rows of images, such as a start above its final centres. At most `limit` a row."""
     shown = [np.asarray(row)[:limit] for row in rows.values()]
     longest = max(map(len, rows.values()))
@@ -96,24 +98,22 @@ def plot_image_rows(rows: Mapping[str, Any], shape: Shape, limit: int = 30) -> F
     return figure
 
 
-def plot_samples(X: np.ndarray, y: np.ndarray, shape: Shape, n: int = 36) -> Figure:
+def samples(X: np.ndarray, y: np.ndarray, shape: Shape, n: int = 36) -> Figure:
     """The first n images, each under its number and its label."""
     titles = [f"no. {number}\n{label}" for number, label in enumerate(y[:n], start=1)]
-    return plot_images(X[:n], shape, titles, columns=12)
+    return image_grid(X[:n], shape, titles, columns=12)
 
 
-def plot_start_and_end(X: np.ndarray, runs: Sequence[Run], shape: Shape) -> Figure:
+def start_and_end(X: np.ndarray, runs: Sequence[Run], shape: Shape) -> Figure:
     """The images that seeded each of the first few runs, above the centres that they became."""
     rows: dict[str, np.ndarray] = {}
     for number, run in enumerate(runs[:5], start=1):
         name = f" of run {number}" if len(runs) > 1 else ""
         rows |= {f"Start{name}": X[run.initial_rows], f"End{name}": run.centers}
-    return plot_image_rows(rows, shape)
+    return image_rows(rows, shape)
 
 
-def plot_centers(
-    run: Run, shape: Shape, truth: ArrayLike | None = None, columns: int = 0
-) -> Figure:
+def centers(run: Run, shape: Shape, truth: ArrayLike | None = None, columns: int = 0) -> Figure:
     """A run's centres under their clusters' sizes. With `truth`, named and ordered by vote."""
     k = len(run.centers)
     sizes = np.bincount(run.labels, minlength=k)
@@ -126,15 +126,13 @@ def plot_centers(
         names = votes(run, truth)
         order = order[np.argsort(names[order], kind="stable")]
         titles = [f"{name}\n{size}" for name, size in zip(names, titles, strict=True)]
-    figure = plot_images(run.centers[order], shape, [titles[j] for j in order], columns)
+    figure = image_grid(run.centers[order], shape, [titles[j] for j in order], columns)
     if len(order) < k:
         figure.suptitle(f"The {len(order)} largest of {k} clusters", fontsize="medium")
     return figure
 
 
-def plot_members(
-    run: Run, X: np.ndarray, shape: Shape, truth: ArrayLike, limit: int = 20
-) -> Figure:
+def members(run: Run, X: np.ndarray, shape: Shape, truth: ArrayLike, limit: int = 20) -> Figure:
     """A row for each cluster: its centre, then its members from the nearest outwards.
 
     Members outside the majority are framed. Of a cluster larger than `limit`, members are taken
@@ -145,15 +143,15 @@ def plot_members(
     counts = contingency(run.labels, truth, len(names)).to_numpy()
     largest = np.argsort(-counts.sum(axis=1), kind="stable")[:12]
     clusters = sorted(largest, key=lambda j: (names[j], j))
-    members = []
+    shown = []
     for j in clusters:
         rows = np.flatnonzero(run.labels == j)
         rows = rows[np.argsort(np.linalg.norm(X[rows] - run.centers[j], axis=1), kind="stable")]
-        members.append(rows[np.linspace(0, len(rows) - 1, min(len(rows), limit)).astype(int)])
-    tiles = [[run.centers[j], *X[rows]] for j, rows in zip(clusters, members, strict=True)]
+        shown.append(rows[np.linspace(0, len(rows) - 1, min(len(rows), limit)).astype(int)])
+    tiles = [[run.centers[j], *X[rows]] for j, rows in zip(clusters, shown, strict=True)]
     figure, axes = _new_sheet(0.34 * len(clusters) + 0.4)
     width, height = draw_tiles(axes, tiles, shape)
-    for row, (j, rows) in enumerate(zip(clusters, members, strict=True)):
+    for row, (j, rows) in enumerate(zip(clusters, shown, strict=True)):
         strays = (np.flatnonzero(truth[rows] != names[j]) + 1).tolist()
         for column, color in [(0, BLUE), *((column, RED) for column in strays)]:
             frame = Rectangle((column, row), width, height, fill=False, color=color, clip_on=False)

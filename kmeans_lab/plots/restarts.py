@@ -24,6 +24,15 @@ from kmeans_lab.plots.style import (
     percent_axis,
 )
 
+__all__ = [
+    "accuracy_against_objective",
+    "among_random",
+    "best_of_n",
+    "choice",
+    "histogram",
+    "histories",
+]
+
 ACCURACY = "Accuracy (%)"
 OBJECTIVES = {"sse": ("SSE", "grey levels²"), "distance_sum": ("J", "grey levels")}
 _CENTERED: dict[str, Any] = {"ha": "center", "va": "center", "size": 10}
@@ -46,7 +55,7 @@ def _draw_runs(axes: Axes, scores: pd.DataFrame, by: str, **look: Any) -> None:
     axes.set_ylabel(ACCURACY)
 
 
-def plot_histories(history: pd.DataFrame) -> Figure:
+def histories(history: pd.DataFrame) -> Figure:
     """The SSE, and the number of images that change cluster, pass by pass."""
     figure, (left, right) = new_figure(1, 2, height=2.8, sharex=True)
     for (number, run), marker in zip(history.groupby("run"), cycle(MARKERS)):
@@ -71,7 +80,7 @@ def _ways_out(spots: np.ndarray) -> np.ndarray:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def plot_choice(scores: pd.DataFrame) -> Figure:
+def choice(scores: pd.DataFrame) -> Figure:
     """A few numbered runs by SSE and by J, with the run that each objective keeps."""
     figure, panels = new_figure(1, 2, height=3.0, sharey=True)
     for axes, by in zip(panels, OBJECTIVES, strict=True):
@@ -86,7 +95,7 @@ def plot_choice(scores: pd.DataFrame) -> Figure:
     return figure
 
 
-def plot_accuracy_against_objective(
+def accuracy_against_objective(
     batches: Sequence[tuple[int, pd.DataFrame]], by: str = "sse"
 ) -> Figure:
     """A panel for each (m, scores) pair, with its least-squares line."""
@@ -103,7 +112,7 @@ def plot_accuracy_against_objective(
     return figure
 
 
-def plot_accuracy_histogram(scores: pd.DataFrame, m: int) -> Figure:
+def histogram(scores: pd.DataFrame, m: int) -> Figure:
     """How many runs reach each accuracy, with the mean and the run of lowest SSE."""
     accuracies = scores["accuracy"]
     # Accuracy moves in steps of 1/m, so a bar must span a whole number of them.
@@ -122,7 +131,7 @@ def plot_accuracy_histogram(scores: pd.DataFrame, m: int) -> Figure:
     return figure
 
 
-def plot_best_of_n(best: pd.DataFrame) -> Figure:
+def best_of_n(best: pd.DataFrame) -> Figure:
     """The SSE and accuracy of the best of n runs, with the band that holds 80% of outcomes."""
     figure, panels = new_figure(1, 2, height=2.8, sharex=True)
     for axes, column, color in zip(panels, ("sse", "accuracy"), (BLUE, ORANGE), strict=True):
@@ -138,7 +147,7 @@ def plot_best_of_n(best: pd.DataFrame) -> Figure:
     return figure
 
 
-def plot_among_random(scores: pd.DataFrame, random: pd.DataFrame) -> Figure:
+def among_random(scores: pd.DataFrame, random: pd.DataFrame) -> Figure:
     """Runs, named by their index, in the cloud of random ones, by SSE and accuracy."""
     figure, axes = new_figure(height=3.0)
     _draw_runs(axes, random, "sse", s=22, color=GREY, alpha=0.45, label="Random starts")

@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from kmeans_core import Run
 from kmeans_lab.plots.style import BLUE, GREY, INK, MARKERS, PALETTE, RED, WIDTH, new_figure
 
+__all__ = ["clusters", "plus_plus"]
+
 
 def _panels(point_sets: list[np.ndarray]) -> tuple[Figure, Any]:
     """One panel for each set, all of one size, with equal units along both axes."""
@@ -52,7 +54,7 @@ def _strips(point_sets: list[np.ndarray]) -> tuple[Figure, Any]:
     return figure, panels
 
 
-def plot_clusters(results: Mapping[str, tuple[np.ndarray, Run]], stacked: bool = False) -> Figure:
+def clusters(results: Mapping[str, tuple[np.ndarray, Run]], stacked: bool = False) -> Figure:
     """A titled panel for each (points, run). A run made in the plane shows its centres too."""
     lay_out = _strips if stacked else _panels
     figure, panels = lay_out([points for points, _ in results.values()])
@@ -68,7 +70,7 @@ def plot_clusters(results: Mapping[str, tuple[np.ndarray, Run]], stacked: bool =
     return figure
 
 
-def plot_plus_plus(points: np.ndarray, rows: np.ndarray) -> Figure:
+def plus_plus(points: np.ndarray, rows: np.ndarray) -> Figure:
     """Each draw of a k-means++ start after the first. A point's area is its chance to be next."""
     figure, panels = _panels([points] * (len(rows) - 1))
     squared = ((points[:, None] - points[rows]) ** 2).sum(axis=2)

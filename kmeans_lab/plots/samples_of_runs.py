@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from kmeans_lab.experiments.estimates import mean_interval
 from kmeans_lab.plots.style import INK, PALETTE, literal, new_figure, percent_axis
 
+__all__ = ["spread"]
+
 
 def draw_spread(axes: Axes, samples: Mapping[Any, Any], label: str, percent: bool = True) -> None:
     """A row for each named sample: a dot a run, and the mean with its 95% interval."""
@@ -27,9 +29,7 @@ def draw_spread(axes: Axes, samples: Mapping[Any, Any], label: str, percent: boo
         percent_axis(axes.xaxis)
 
 
-def plot_spread(
-    samples: Mapping[Any, Any], label: str = "Accuracy (%)", percent: bool = True
-) -> Figure:
+def spread(samples: Mapping[Any, Any], label: str = "Accuracy (%)", percent: bool = True) -> Figure:
     """`draw_spread` as a figure of its own."""
     figure, axes = new_figure(height=0.9 + 0.5 * len(samples))
     draw_spread(axes, samples, label, percent)
