@@ -5,11 +5,13 @@ from typing import Any
 
 # Each name is imported on first use, so that loading data does not wait for Matplotlib.
 _HOMES = {
-    "setup": "lab",
+    "setup": "lab.notebook",
+    "score_runs": "experiments.scores",
     "Dataset": "datasets",
     "load": "datasets",
     "load_mnist": "datasets",
     "load_uci": "datasets",
+    "KMeans": "estimator",
     "em_kmeans": "methods.em",
     "nmfs_kmeans": "methods.nmfs",
     "cluster_images": "methods.images",
@@ -25,3 +27,11 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext kmeans_lab` gives a notebook `%%say` and the lab's style, with no data."""
+    from kmeans_lab.lab.notebook import prepare
+    from kmeans_lab.lab.options import Options
+
+    prepare(Options.current())

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from kmeans_lab.export import FILE_NAMES, working_copy
-from kmeans_lab.options import SETTINGS_FILE, Options, find_working_copy, read_settings
+from kmeans_lab.lab.options import SETTINGS_FILE, Options, find_working_copy, read_settings
 
 EXAMPLES = f"""\
 examples:

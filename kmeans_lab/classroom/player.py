@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import Run
-from kmeans_lab import outputs
 from kmeans_lab.classroom.pictures import small_copy, sprite_sheet
+from kmeans_lab.lab import outputs
 from kmeans_lab.plots.passes import plot_passes
 from kmeans_lab.plots.style import PALETTE
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TypeVar
 
+__all__ = ["timed"]
+
 Result = TypeVar("Result")
 
 

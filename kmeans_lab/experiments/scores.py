@@ -14,6 +14,16 @@ from kmeans_lab.experiments.clock import timed
 if TYPE_CHECKING:
     from kmeans_lab.datasets import Dataset
 
+__all__ = [
+    "commonest_mistake",
+    "confusion",
+    "contingency",
+    "score_labels",
+    "score_runs",
+    "timed_restarts",
+    "votes",
+]
+
 
 def _tally(labels: np.ndarray, codes: np.ndarray, k: int, n_classes: int) -> np.ndarray:
     cells = labels.astype(np.intp) * n_classes + codes

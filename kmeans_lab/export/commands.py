@@ -15,9 +15,9 @@ from kmeans_lab.export.document import Request, compose
 from kmeans_lab.export.notebook import Notebook, mark
 from kmeans_lab.export.pieces import cut
 from kmeans_lab.export.typeset import typeset
-from kmeans_lab.lab_data import load_lab_data
-from kmeans_lab.options import SETTINGS_FILE, Options, find_working_copy
-from kmeans_lab.outputs import tagged
+from kmeans_lab.lab.data import load_lab_data
+from kmeans_lab.lab.options import SETTINGS_FILE, Options, find_working_copy
+from kmeans_lab.lab.outputs import tagged
 
 
 def write_report(

@@ -10,7 +10,8 @@ from typing import Any
 
 from kmeans_lab.export.notebook import Notebook
 from kmeans_lab.export.pieces import Piece, cut
-from kmeans_lab.outputs import QUESTIONS, findings_markdown, tagged
+from kmeans_lab.lab.findings import findings_markdown, questions
+from kmeans_lab.lab.outputs import tagged
 from kmeans_lab.prose import listing, plain
 from kmeans_lab.references import cited
 
@@ -94,7 +95,7 @@ def _abstract(setups: list[dict[str, Any]], findings: list[Finding]) -> str:
 def _answer_slides(findings: list[Finding]) -> list[Piece]:
     return [
         _prose("\n\n".join(answers), "statement") | {"slide": question, "slide_only": True}
-        for number, question in QUESTIONS.items()
+        for number, question in enumerate(questions(), 1)
         if (answers := [text for tag, text in findings if tag.get("answers") == number])
     ]
 

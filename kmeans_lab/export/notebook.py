@@ -18,8 +18,8 @@ from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from kmeans_lab.options import Options
-from kmeans_lab.outputs import KEY
+from kmeans_lab.lab.options import Options
+from kmeans_lab.lab.outputs import KEY
 from kmeans_lab.plots.style import font_families
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from kmeans_lab.options import SETTINGS_FILE
+from kmeans_lab.lab.options import SETTINGS_FILE
 
 OUTSIDE_THE_REPORT = ("your_own_data",)
 

@@ -1,6 +1,7 @@
 """One look for every figure: colour-blind safe, and legible from the back of a room."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -34,10 +35,13 @@ def font_families() -> list[str]:
 
 def _add_new_fonts() -> None:
     """Matplotlib lists the fonts once, and so misses the one that we told the user to install."""
-    known = {font.fname for font in font_manager.fontManager.ttflist}
-    for file in set(font_manager.findSystemFonts()) - known:
+    fonts = font_manager.fontManager
+    for file in set(font_manager.findSystemFonts()) - {font.fname for font in fonts.ttflist}:
         with suppress(OSError, RuntimeError):  # a kind of font that it cannot draw
-            font_manager.fontManager.addfont(file)
+            fonts.addfont(file)
+    if set(font_manager.get_font_names()) & set(CHINESE_FONTS):  # Let other processes see it too.
+        saved = Path(matplotlib.get_cachedir(), f"fontlist-v{fonts.__version__}.json")
+        font_manager.json_dump(fonts, saved)
 
 
 def use_style() -> None:

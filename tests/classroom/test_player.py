@@ -9,8 +9,9 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from kmeans_core import kmeans, steps
-from kmeans_lab import load_mnist, outputs
+from kmeans_lab import load_mnist
 from kmeans_lab.classroom.player import play
+from kmeans_lab.lab import outputs
 
 POINTS = np.random.default_rng(0).normal(size=(90, 2)) * [3, 2] + 1e6
 DIGITS = load_mnist("test").X[:200]

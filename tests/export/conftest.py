@@ -1,6 +1,6 @@
 import pytest
 
-from kmeans_lab.options import VARIABLE
+from kmeans_lab.lab.options import VARIABLE
 
 
 @pytest.fixture(autouse=True)

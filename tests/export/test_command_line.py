@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from kmeans_lab.cli import main
 from kmeans_lab.export.working_copy import installed, select
-from kmeans_lab.options import VARIABLE, Options, find_working_copy
+from kmeans_lab.lab.options import VARIABLE, Options, find_working_copy
 from kmeans_lab.references import cited
 
 

@@ -13,7 +13,7 @@ from kmeans_lab.export import FILE_NAMES
 from kmeans_lab.export.notebook import Notebook
 from kmeans_lab.export.pieces import cut
 from kmeans_lab.export.working_copy import installed, select
-from kmeans_lab.options import Options
+from kmeans_lab.lab.options import Options
 from kmeans_lab.references import bibliography, cited
 
 NOTEBOOKS = select([], installed())

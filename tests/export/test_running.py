@@ -32,7 +32,7 @@ def test_a_report_runs_anywhere_and_changes_nothing(tmp_path, name, locale, chin
         text("# 实验\n![](photo.png)"),
         code("import sys; print(open('note.txt').read(), sys.executable)"),
         code(PLOT.format("聚类")),
-        code("from kmeans_lab.options import Options\nprint('seed', Options.current().seed)"),
+        code("from kmeans_lab.lab.options import Options\nprint('seed', Options.current().seed)"),
         text("## Exercises"),
         code("an unfinished answer"),
     ]

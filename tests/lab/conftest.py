@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 
-from kmeans_lab import outputs
-from kmeans_lab.options import VARIABLE, Options
+from kmeans_lab.lab import outputs
+from kmeans_lab.lab.options import VARIABLE, Options
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from kmeans_lab import Dataset, load_mnist
-from kmeans_lab.lab_data import arrange, check_fit_for_report, load_lab_data
-from kmeans_lab.options import Options
+from kmeans_lab.lab.data import arrange, check_fit_for_report, load_lab_data
+from kmeans_lab.lab.options import Options
 
 
 def numbered(y, image_shape=(1, 1)):

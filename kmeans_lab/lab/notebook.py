@@ -6,6 +6,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 from importlib.metadata import version
 from inspect import cleandoc
 from io import BytesIO
@@ -19,11 +20,15 @@ from IPython.core.pylabtools import select_figure_formats
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from kmeans_lab import outputs
-from kmeans_lab.lab_data import LabData, load_lab_data
-from kmeans_lab.options import Options
+from kmeans_lab import locale
+from kmeans_lab.formats import listing, number, plain
+from kmeans_lab.lab import findings, outputs
+from kmeans_lab.lab.data import LabData, load_lab_data
+from kmeans_lab.lab.options import Options
+from kmeans_lab.lab.progress import Progress
+from kmeans_lab.lab.say import filled, say
+from kmeans_lab.locale import _
 from kmeans_lab.plots.style import use_style
-from kmeans_lab.prose import plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,25 +48,25 @@ def setup(
     labels: str | Path | None = None,
     **load_keywords: Any,
 ) -> "Lab":
-    """Set the style and load the data. Options given to the report override these arguments."""
+    """Set the style and load the data. report.toml and the command line overrule this."""
     options = Options.current()
+    prepare(options)
     if options.images is None and (images or labels):
         images, labels = (Path(path) if path else None for path in (images, labels))
         options = replace(options, images=images, labels=labels, load_keywords=load_keywords)
     source = load_lab_data(options)
     lab = Lab(source, seed if options.seed is None else options.seed, options)
-    use_style()
-    if shell := get_ipython():
-        select_figure_formats(shell, {"retina"})  # so that a cell can end with a bare plot
     outputs.show_markdown(
-        f"*{lab.name}: {len(lab.X):,} images in {lab.k} classes. Seed {lab.seed}."
-        f"{' Quick run, at small sizes.' if lab.quick else ''}*",
+        _describe(lab, overruled=lab.seed != seed),
         "setup",
         seed=lab.seed,
         quick=lab.quick,
         data=lab.data.name,
         digest=source.digest,
         published=lab.published,
+        lang=options.lang,
+        questions=lab.questions,
+        time=datetime.now().astimezone().isoformat(timespec="seconds"),
         versions={"Python": platform.python_version()}
         | {name: version(name) for name in ("NumPy", "SciPy", "Numba", "Matplotlib")},
         processor=_processor(),
@@ -69,11 +74,28 @@ def setup(
     return lab
 
 
+def prepare(options: Options) -> None:
+    """Set the language and the style, and teach Jupyter `%%say`."""
+    locale.use(options.lang)
+    use_style()
+    if shell := get_ipython():
+        shell.register_magic_function(say, "cell")
+        select_figure_formats(shell, {"retina"})  # so that a cell can end with a bare plot
+
+
+def _describe(lab: "Lab", overruled: bool) -> str:
+    data = _("{name}: {m:,} images in {k} classes.")
+    seed = _("Seed {seed}, as set for the whole report.") if overruled else _("Seed {seed}.")
+    quick = [_("Quick run, at small sizes.")] if lab.quick else []
+    sentences = " ".join([data, seed, *quick])
+    return sentences.format(name=plain(lab.name), m=len(lab.X), k=lab.k, seed=lab.seed)
+
+
 def _processor() -> str:
     details = Path("/proc/cpuinfo")  # on Linux, `platform` knows only the architecture
     model = details.exists() and re.search(r"model name\s*: (.+)", details.read_text("utf-8"))
     name = model[1] if model else platform.processor() or platform.machine()
-    return f"{name}, {os.cpu_count()} logical cores"
+    return _("{name}, {n} logical cores").format(name=name, n=os.cpu_count())
 
 
 class Lab:
@@ -89,22 +111,43 @@ class Lab:
         self.seed, self.quick = seed, options.quick
         self.is_mnist, self.shuffled = source.is_mnist, source.shuffled
         self.published = source.is_mnist and options.published
-        self.name = plain(source.train.name)  # as Markdown
-        self.noun, self.nouns = ("digit", "digits") if self.is_mnist else ("class", "classes")
+        self.name = source.train.name
+        self.questions = findings.questions(self._fit(100), self._fit(1000), self.k)
+        self._last_remark: tuple[str, int] | None = None
 
-    def size(self, m: int) -> int:
-        """m, or as many images as the data and --quick allow. Always more than one a class."""
+    def _fit(self, m: int) -> int:
         if m < 1:
             raise ValueError(f"m must be at least 1, not {m}")
         limit = min(len(self.X), QUICK_IMAGES) if self.quick else len(self.X)
         return min(m if m > self.k else 2 * self.k, limit)
 
+    def _point_out(self, wanted: list[int], used: list[int]) -> None:
+        """Say, once in a cell, that sizes were changed. Under --quick the cover says so."""
+        if wanted[0] <= self.k:
+            text = _("We need more images than classes, so we use {used} in place of {wanted}.")
+        elif wanted != used and not self.quick:
+            text = _("The data has {m:,} images, so we use {used} in place of {wanted}.")
+        else:
+            return
+        asked, given = (listing(map(number, sizes)) for sizes in (wanted, used))
+        text = text.format(m=len(self.X), wanted=asked, used=given)
+        remark = text, getattr(get_ipython(), "execution_count", 0)
+        if remark != self._last_remark:
+            self._last_remark = remark
+            outputs.show_markdown(text, "prose")
+
+    def size(self, m: int) -> int:
+        """m, or as many images as the data and --quick allow. Always more than one a class."""
+        self._point_out([m], [self._fit(m)])
+        return self._fit(m)
+
     def sizes(self, wanted: Iterable[int]) -> list[int]:
         """These sizes, fitted as by `size`. If too few survive to show a trend, some more."""
-        distinct = set(wanted)
-        fitted = {self.size(m) for m in distinct}
+        distinct = sorted(set(wanted))
+        fitted = {self._fit(m) for m in distinct}
         if len(fitted) < min(len(distinct), 4):
-            fitted |= {self.size(max(fitted) // share) for share in (8, 4, 2)}
+            fitted |= {self._fit(max(max(fitted) // share, 1)) for share in (8, 4, 2)}
+        self._point_out(distinct, sorted(fitted))
         return sorted(fitted)
 
     def runs(self, n_runs: int) -> int:
@@ -113,7 +156,8 @@ class Lab:
 
     def first(self, m: int) -> tuple[np.ndarray, np.ndarray]:
         """The first `size(m)` images, and their labels."""
-        return self.X[: self.size(m)], self.y[: self.size(m)]
+        m = self.size(m)
+        return self.X[:m], self.y[:m]
 
     def start(self, numbers: ArrayLike) -> np.ndarray:
         """The images with these numbers, counted from 1 as in the course, to pass as `init`."""
@@ -132,9 +176,7 @@ class Lab:
 
     def progress(self, items: Iterable[Any] | None = None, label: str = "", **options: Any) -> Any:
         """A progress bar around `items`, or one to `update()` by hand up to `total=`."""
-        from tqdm.auto import tqdm  # loads the widgets, which most notebooks do without
-
-        return tqdm(items, desc=label, leave=False, **options)
+        return Progress(items, desc=label, **options)
 
     def shows(self, only: Only) -> bool:
         """Whether an output marked with this `only` is shown."""
@@ -148,18 +190,15 @@ class Lab:
         self, figure: Figure, name: str, caption: str, slide: str | None = None, only: Only = None
     ) -> None:
         """Show a captioned figure. With a headline in `slide`, it is a lecture slide too."""
-        if not re.fullmatch(r"\w[\w -]*", name):
-            raise ValueError(f"A figure's name becomes a file name, so it cannot be {name!r}")
+        _check_name(name)
         plt.close(figure)
         if not self.shows(only):
             return
         png = BytesIO()
         figure.savefig(png, format="png", dpi=PRINT_DPI, metadata={"Software": None})
-        caption = _one_line(caption)
         data = {"image/png": b64encode(png.getvalue()).decode(), "text/plain": f"<Figure {name}>"}
         width = round(figure.get_figwidth() * SCREEN_DPI)
-        outputs.show(data, "figure", width=width, name=name, caption=caption, slide=slide)
-        outputs.show_caption(caption)
+        show_captioned(data, "figure", caption, slide, name, width)
 
     def table(
         self,
@@ -168,38 +207,32 @@ class Lab:
         slide: str | None = None,
         only: Only = None,
         formats: outputs.Formats | None = None,
+        name: str | None = None,
     ) -> None:
-        """Show a captioned table. `formats` maps a header to a string like "{:.1%}" or a function.
+        """Show a captioned table. With a `name`, the text can refer to it as `[Table](#name)`.
 
-        Columns headed "Published..." are dropped when the comparison is off, or they are empty.
+        `formats` maps a header to a function, or to a string like "{:.1%}".
         """
-        if not self.shows(only):
-            return
-        unwanted = [
-            name
-            for name, values in frame.items()
-            if str(name).startswith("Published") and (not self.published or values.isna().all())
-        ]
-        caption = _one_line(caption)
-        html = outputs.table_html(frame.drop(columns=unwanted), formats)
-        outputs.show({"text/html": html}, "table", caption=caption, slide=slide)
-        outputs.show_caption(caption)
+        if name is not None:
+            _check_name(name)
+        if self.shows(only):
+            html = outputs.table_html(frame.to_frame() if frame.ndim == 1 else frame, formats)
+            show_captioned({"text/html": html}, "table", caption, slide, name)
 
     def say(self, markdown: str, only: Only = None) -> None:
-        """Show prose that holds computed numbers. An indented, triple-quoted string is fine."""
+        """Show a paragraph from inside code, such as a loop. Elsewhere, `%%say` reads better."""
         if self.shows(only):
-            outputs.show_markdown(cleandoc(markdown), "prose")
+            outputs.show_markdown(cleandoc(filled(markdown)), "prose")
 
     def finding(self, markdown: str, answers: int | None = None, only: Only = None) -> None:
         """Show a conclusion, for the abstract and summary too. `answers` is question 1, 2 or 3."""
         if self.shows(only):
-            outputs.show_markdown("**Finding**", "caption")
-            outputs.show_markdown(_one_line(markdown), "finding", answers=answers)
+            findings.show_finding(_one_line(markdown), answers, abstract=True)
 
     def findings(self) -> None:
         """Show the findings saved in the notebooks beside this one."""
-        notebooks = outputs.saved_notebooks(Path.cwd())
-        outputs.show_markdown(outputs.findings_markdown(notebooks), "findings")
+        notebooks = findings.saved_notebooks(Path.cwd())
+        outputs.show_markdown(findings.findings_markdown(notebooks), "findings")
 
     def references(self) -> None:
         """Show the works that the report cites."""
@@ -208,5 +241,24 @@ class Lab:
         outputs.show_markdown("\n\n".join(bibliography()), "references")
 
 
+def show_captioned(
+    bundle: dict[str, str],
+    kind: str,
+    caption: str,
+    slide: str | None = None,
+    name: str | None = None,
+    width: int | None = None,
+) -> None:
+    """Show a figure, table or player above its caption, with the caption's values filled in."""
+    caption, slide = _one_line(caption), slide and _one_line(slide)
+    outputs.show(bundle, kind, width=width, name=name, caption=caption, slide=slide)
+    outputs.show_caption(caption, name)
+
+
+def _check_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w -]*", name):
+        raise ValueError(f"A name becomes a link and a file name, so it cannot be {name!r}")
+
+
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(filled(text).split())

@@ -7,9 +7,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from kmeans_lab.locale import LANGUAGES
+
 VARIABLE = "KMEANS_LAB"
 SETTINGS_FILE = "report.toml"
-COVER_FIELDS = ("title", "author", "student_id", "course", "lecturer", "date")
+SETTINGS = {"seed": int, "lang": str, "published": bool, "numbered": bool}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Options:
     labels: Path | None = None
     load_keywords: dict[str, Any] = field(default_factory=dict)
     published: bool = True
+    lang: str = "en"
 
     @classmethod
     def current(cls) -> Self:
@@ -43,8 +46,8 @@ class Options:
             working_copy / Path(keywords.pop(key)).expanduser() if key in keywords else None
             for key in ("images", "labels")
         )
-        published = settings.get("published", True)
-        return cls(images=images, labels=labels, load_keywords=keywords, published=published)
+        chosen = {key: settings[key] for key in ("seed", "lang", "published") if key in settings}
+        return cls(images=images, labels=labels, load_keywords=keywords, **chosen)
 
     def environment(self) -> dict[str, str]:
         """The variable from which `current` reads these options in another process."""
@@ -69,19 +72,29 @@ def read_settings(working_copy: Path) -> dict[str, Any]:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise ValueError(f"{path} is not valid TOML saved as UTF-8: {error}") from error
-    _check(path, settings, {"published": bool, "cover": dict, "data": dict})
-    _check(path, settings.get("cover", {}), dict.fromkeys(COVER_FIELDS, object))
+    _check(path, settings, SETTINGS | {"cover": dict, "data": dict})
     data = settings.get("data", {})
-    _check(path, data, dict.fromkeys(data, object) | {"images": str, "labels": str})
-    if "published" in data:
-        raise ValueError(f"{path}: 'published' belongs at the top, above [cover] and [data]")
+    _check(
+        path, data, {key: str if key in ("images", "labels") else type(data[key]) for key in data}
+    )
+    for key in SETTINGS.keys() & {*data, *settings.get("cover", {})}:
+        raise ValueError(f"{path}: {key!r} belongs at the top, above [cover] and [data]")
+    if settings.get("seed", 0) < 0:
+        raise ValueError(f"{path}: 'seed' must be a whole number from 0 up")
+    if settings.get("lang", "en") not in LANGUAGES:
+        raise ValueError(f"{path}: 'lang' must be one of {', '.join(LANGUAGES)}")
     return settings
 
 
 def _check(path: Path, table: dict[str, Any], types: dict[str, type]) -> None:
-    wanted = {bool: "true or false", dict: "a [table]", str: "text in quotes"}
+    wanted = {
+        bool: "true or false",
+        dict: "a [table]",
+        str: "text in quotes",
+        int: "a whole number",
+    }
     for key, value in table.items():
         if key not in types:
             raise ValueError(f"{path}: unknown setting {key!r}; expected {', '.join(types)}")
-        if not isinstance(value, types[key]):
+        if type(value) is not types[key]:
             raise ValueError(f"{path}: {key!r} must be {wanted[types[key]]}")

@@ -1,25 +1,17 @@
 """What a notebook shows, tagged so that the exporter can number it, caption it or leave it out."""
 
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from numbers import Integral, Real
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from IPython.display import display
+from kmeans_lab.locale import _
 
 if TYPE_CHECKING:
     import pandas as pd
 
 KEY = "kmeans_lab"
-QUESTIONS = {
-    1: "How well does k-means cluster a small sample?",
-    2: "How well does it cluster a larger one?",
-    3: "How many images can it cluster, and how well?",
-}
 Formats = Mapping[str, str | Callable[[Any], str]]
 # A dash, or one number, perhaps with a short unit and a remark: "0.25 ms", "+0.4 (−0.2 to 1.1)".
 _NUMBER = re.compile(r"–|[+−-]?\d[\d,.]*(e[+−-]\d+)?( ?[^\d\s]{1,3})?( [(\[±].*)?")
@@ -27,6 +19,8 @@ _NUMBER = re.compile(r"–|[+−-]?\d[\d,.]*(e[+−-]\d+)?( ?[^\d\s]{1,3})?( [(\
 
 def show(bundle: dict[str, Any], kind: str, *, width: int | None = None, **facts: Any) -> None:
     """Display a MIME bundle with its tag. `width` is a picture's width on screen, in pixels."""
+    from IPython.display import display  # Late: the exporter needs only the tags.
+
     metadata: dict[str, Any] = {KEY: {"kind": kind, **facts}}
     if width:
         metadata["image/png"] = {"width": width}
@@ -37,20 +31,24 @@ def show_markdown(text: str, kind: str, **facts: Any) -> None:
     show({"text/markdown": text, "text/plain": text}, kind, **facts)
 
 
-def show_caption(caption: str) -> None:
-    show_markdown(f"> {caption}", "caption")
+def show_caption(caption: str, name: str | None = None) -> None:
+    """With a name, `[Figure](#name)` links to it in Jupyter."""
+    anchor = f'<a id="{escape(name)}"></a>' if name else ""
+    show_markdown(f"> {anchor}{caption}", "caption")
 
 
 def table_html(frame: "pd.DataFrame", formats: Formats | None = None) -> str:
-    """A plain table of escaped text. A named index becomes its first column."""
-    if any(frame.index.names):
-        frame = frame.reset_index()
+    """A plain table of escaped text. The row names come first, unless they just count from 0."""
+    index = frame.index
+    named = any(index.names) or list(index) != list(range(len(index)))
+    row_names = [(name or "", index.get_level_values(n)) for n, name in enumerate(index.names)]
     columns = []
-    for name, values in frame.items():
+    for label, values in [*(row_names if named else []), *frame.items()]:
+        name = " ".join(map(str, label)) if isinstance(label, tuple) else label
         style = (formats or {}).get(str(name))
         cells = [
             "–" if missing else _format(value, style)
-            for value, missing in zip(values, values.isna(), strict=True)
+            for value, missing in zip(values.tolist(), values.isna(), strict=True)
         ]
         is_numeric = all(map(_NUMBER.fullmatch, cells))
         side = f'style="text-align: {"right" if is_numeric else "left"}"'
@@ -63,12 +61,14 @@ def table_html(frame: "pd.DataFrame", formats: Formats | None = None) -> str:
 def _format(value: Any, style: str | Callable[[Any], str] | None) -> str:
     if callable(style):
         return style(value)
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
     if not isinstance(value, Real):
         return (style or "{}").format(value)
     number: Any = value
-    default = "{:,.0f}" if isinstance(value, Integral) or abs(number) >= 1000 else "{:.3g}"
+    default = (
+        "{}" if isinstance(value, Integral) else "{:,.0f}" if abs(number) >= 1000 else "{:.3g}"
+    )
     return (style or default).format(value).replace("-", "−")
 
 
@@ -79,22 +79,3 @@ def tagged(notebook: Mapping[str, Any], kind: str) -> Iterator[tuple[dict[str, A
             tag = output.get("metadata", {}).get(KEY, {})
             if tag.get("kind") == kind:
                 yield tag, "".join(output["data"].get("text/markdown", ""))
-
-
-def findings_markdown(notebooks: Iterable[Mapping[str, Any]]) -> str:
-    """The answers to the lab's questions, then the other findings, from these notebooks alone."""
-    found = [finding for notebook in notebooks for finding in tagged(notebook, "finding")]
-    blocks = []
-    for number, question in QUESTIONS.items():
-        if answers := [text for tag, text in found if tag.get("answers") == number]:
-            blocks.append(f"**{question}** {' '.join(answers)}")
-    if others := [f"- {text}" for tag, text in found if tag.get("answers") not in QUESTIONS]:
-        blocks += ["The experiments also showed:" if blocks else "The experiments showed:"]
-        blocks += ["\n".join(others)]
-    return "\n\n".join(blocks) or "No findings yet: run and save the other notebooks first."
-
-
-def saved_notebooks(folder: Path) -> list[dict[str, Any]]:
-    """The numbered notebooks in a folder, in order, as they were last saved."""
-    paths = sorted(folder.glob("[0-9]*.ipynb"))
-    return [json.loads(path.read_bytes()) for path in paths]

@@ -8,7 +8,7 @@ from scipy.special import chdtrc
 
 from kmeans_lab import datasets
 from kmeans_lab.datasets import Dataset
-from kmeans_lab.options import Options
+from kmeans_lab.lab.options import Options
 
 MIN_IMAGES = 1000
 MAX_CLASSES = 200

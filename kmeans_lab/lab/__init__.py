@@ -1,0 +1,1 @@
+"""What `setup` gives a notebook: settings, data, and ways to show a result."""
