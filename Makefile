@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: report notebooks lab test lint bench bench-short
+.PHONY: report notebooks messages lab test lint bench bench-short
 
 report: .venv/base        # report/report.html and report/report.pdf; options go in ARGS="..."
 	$(BIN)/kmeans-lab report $(ARGS)
 
 notebooks: .venv/base     # refresh the committed outputs and figures/
 	$(BIN)/kmeans-lab run
-	$(BIN)/kmeans-lab run your_own_data
+	$(BIN)/kmeans-lab run hand_in your_own_data
+
+messages: .venv/base      # bring the Chinese catalogue up to date after an edit
+	$(BIN)/python -m kmeans_lab.locale
 
 lab: .venv/base
 	$(BIN)/jupyter lab notebooks
