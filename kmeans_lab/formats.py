@@ -48,7 +48,7 @@ def duration(seconds: SupportsFloat) -> str:
     if not math.isfinite(seconds):
         return MISSING
     time, unit = (float(seconds), "s") if float(seconds) >= 1 else (1000 * float(seconds), "ms")
-    return f"{time:,.0f} {unit}" if time >= 10 else f"{time:.2g} {unit}"
+    return f"{time:,.0f} {unit}" if time >= 10 else f"{time:z.2g} {unit}"
 
 
 def span(values: Iterable[Any], style: str = "number", *digits: int) -> str:
