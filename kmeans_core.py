@@ -13,13 +13,13 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import kmeans_engine as engine
-from kmeans_engine import Points, check_choice, check_count, check_labels
+from kmeans_engine import Euclidean, Partition, Points, check_choice, check_count, check_labels
 
 MAX_ITER = 1000
 
@@ -140,23 +140,15 @@ def initial_centers(X: ArrayLike, k: int, init: str = "k-means++", seed: Seed = 
 # ---- Lloyd's algorithm ------------------------------------------------------------------------
 
 
-class Partition(Protocol):
-    """Points divided among k clusters. Whoever implements this decides what "nearest" means."""
-
-    def assign(self, centers: np.ndarray) -> int:
-        """Give each point to its nearest centre. Return how many points changed cluster."""
-
-    def update(self) -> np.ndarray:
-        """Return the mean of each cluster, after giving a point to any that is empty."""
-
-
 def lloyd(
     partition: Partition, centers: np.ndarray, max_iter: int
 ) -> Iterator[tuple[np.ndarray, int, bool]]:
     """Assign and update in turn. Yield (centers, n_iter, converged) after each assignment.
 
-    Neither step can raise the SSE, and there are only so many ways to label the points, so there
-    comes a pass that changes no label. `max_iter` caps the updates.
+    `assign` gives each point to its nearest centre, and counts those that changed cluster.
+    `update` returns the mean of each cluster. Neither step can raise the SSE, and there are only
+    so many ways to label the points, so there comes a pass that changes no label.
+    `max_iter` caps the updates.
     """
     check_count("max_iter", max_iter, least=0)
     for n_iter in itertools.count(1):
@@ -167,9 +159,8 @@ def lloyd(
         centers = partition.update()
 
 
-def _record(
-    partition: engine.Partition, n_iter: int, converged: bool, rows: np.ndarray | None
-) -> Run:
+def record(partition: Partition, n_iter: int, converged: bool, rows: np.ndarray | None) -> Run:
+    """Where the partition stands after its last assignment."""
     squared = partition.points.squared_distances(partition.centers, partition.labels)
     return Run(
         labels=partition.labels.copy(),
@@ -187,9 +178,9 @@ def _record(
 def _run_from(
     points: Points, centers: np.ndarray, rows: np.ndarray | None = None, max_iter: int = MAX_ITER
 ) -> Run:
-    partition = engine.Partition(points, len(centers))
+    partition = Euclidean(points, len(centers))
     *_, (_, n_iter, converged) = lloyd(partition, np.array(centers, float, order="C"), max_iter)
-    return _record(partition, n_iter, converged, rows)
+    return record(partition, n_iter, converged, rows)
 
 
 def _run(points: Points, k: int, init: Init, seed: Seed = None, max_iter: int = MAX_ITER) -> Run:
@@ -208,15 +199,23 @@ def kmeans(
 
 
 def steps(
-    X: ArrayLike, k: int, init: Init = "k-means++", seed: Seed = None, max_iter: int = MAX_ITER
+    X: ArrayLike,
+    k: int,
+    init: Init = "k-means++",
+    seed: Seed = None,
+    max_iter: int = MAX_ITER,
+    partition: Callable[[Points, int], Partition] = Euclidean,
 ) -> Iterator[Run]:
-    """Watch `kmeans` at work: one record for each pass. The last is what `kmeans` returns."""
+    """Watch `kmeans` at work: one record for each pass. The last is what `kmeans` returns.
+
+    Another `partition` takes the two steps in its own way.
+    """
     check_count("max_iter", max_iter, least=0)  # now, and not when the first step is asked for
     points = engine.prepare(X, k)
     centers, rows = _start(points, k, init, seed)
-    partition = engine.Partition(points, k)
-    passes = lloyd(partition, centers, max_iter)
-    return (_record(partition, n_iter, converged, rows) for _, n_iter, converged in passes)
+    state = partition(points, k)
+    passes = lloyd(state, centers, max_iter)
+    return (record(state, n_iter, converged, rows) for _, n_iter, converged in passes)
 
 
 def restarts(
@@ -257,7 +256,7 @@ class _Cluster:
 
     @cached_property
     def is_divisible(self) -> bool:
-        return self.points.count_distinct(2) == 2
+        return engine.count_distinct(self.points.rows, 2) == 2
 
     @cached_property
     def halves(self) -> list["_Cluster"]:
@@ -347,7 +346,7 @@ def local_search(X: ArrayLike, k: int, seed: Seed = None, effort: float = 1) -> 
     points, k, rng = engine.prepare(X, k), int(k), engine.generator(seed)
     # With few points, single moves do most of the work.
     n_rounds = math.ceil(engine.check_amount("effort", effort) * min(12, 0.3 * len(points) ** 0.5))
-    most = points.count_distinct(k + min(k, 10)) - k  # every centre needs a point of its own
+    most = engine.count_distinct(points.rows, k + min(k, 10)) - k  # a point for every centre
     best = current = _move_points(points, _run(points, k, "k-means++", rng))
     for _ in range(n_rounds if most and k > 1 else 0):
         trials = [partial(_move_centers, points, current, most, own) for own in rng.spawn(4)]

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from kmeans_core import kmeans
-from kmeans_engine.threads import n_threads
+from kmeans_engine import n_threads
 
 from .inputs import mnist
 from .memory import peak_memory

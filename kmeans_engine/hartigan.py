@@ -7,10 +7,10 @@ pay even when x is nearest to its own centre, where Lloyd's algorithm leaves it.
 
 import numpy as np
 
+from .distance import squared_distance
 from .jit import inlined, kernel
 from .neighbours import neighbours
 from .points import Points
-from .sketch import squared_distance
 from .threads import stop_if_called_off
 
 N_NEIGHBOURS = 8  # a point is offered only to this many centres: those that begin nearest to it
@@ -42,7 +42,7 @@ def _sweep(
     """Offer each point to its neighbours, and return how many moved.
 
     Column 0 holds the point's own cluster, and an upper bound on its distance. The others hold
-    lower bounds. As in `wide`, they are stored relative to the total drift of their mean.
+    lower bounds. As in `elkan`, they are stored relative to the total drift of their mean.
     """
     before, n_moves = means.copy(), 0
     for i in range(len(rows)):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .dots import dots
+from .distance import squared_distance
 from .jit import kernel
 from .points import Points
-from .simd import aligned_zeros
-from .sketch import SQUARE, STEP, Sketch, round_row, squared_distance
+from .quantize import SQUARE, STEP, Sketch, round_row
+from .simd import aligned_zeros, dots
 from .threads import split
 
 

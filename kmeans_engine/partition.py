@@ -1,96 +1,54 @@
-"""The labels of one run, with the bounds and sums that make its passes cheap."""
+"""What every kind of run keeps, and the rule for empty clusters."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from typing import TypeVar
+from abc import ABC, abstractmethod
 
 import numpy as np
 
-from . import sums, wide
-from .empty import refills
-from .jit import kernel
-from .narrow import NarrowSearch
 from .points import Points
-from .sums import Sums
-from .threads import LONGEST_CALL, WORTH_A_THREAD, each, is_worker, n_threads, stop_if_called_off
-from .wide import WideSearch
-
-T = TypeVar("T")
 
 
-class Partition:
-    """Points divided among k clusters by Euclidean distance."""
+class Partition(ABC):
+    """Points divided among k clusters. A subclass decides what "nearest" means."""
+
+    centers: np.ndarray  # (k, d) those of the last assignment
 
     def __init__(self, points: Points, k: int) -> None:
         self.points, self.k = points, int(k)  # a NumPy integer could overflow
         self.labels = np.full(len(points), -1, np.int32)
         self.n_refills = 0
-        rows, sketch = points.rows, points.sketch
-        self._search = WideSearch(rows, sketch, self.k) if sketch else NarrowSearch(rows, self.k)
-        self._sums = Sums(rows, self.k)
-        self._early_update: tuple[int, bool] | None = None
-        # Calls from Python are what a small run spends its time on, and what workers queue for.
-        limit = LONGEST_CALL if is_worker() else WORTH_A_THREAD
-        self._in_one_call = self._search.work < limit
 
+    @abstractmethod
     def assign(self, centers: np.ndarray) -> int:
-        stop_if_called_off()
-        if not (self._in_one_call and isinstance(self._search, WideSearch)):
-            return self._search.assign(centers, self.labels)
-        n_changed, self._early_update = _whole_pass(
-            centers, self.labels, self._search.data, self._search.state, self._sums.state
-        )
-        return n_changed
+        """Give each point to its nearest centre. Return how many points changed cluster."""
 
+    @abstractmethod
     def update(self) -> np.ndarray:
-        """The means, in an array that the next pass overwrites."""
-        n_empty, has_collapsed = self._early_update or self._sums.update(self.labels)
-        if n_empty:
-            squared = self.points.squared_distances(self.centers, self.labels)
-            for row, cluster in refills(self.labels, squared, self.k):
-                if squared[row] == 0:  # with k distinct points, only underflow can do this
-                    raise ValueError(f"k={self.k} needs rows too close to tell apart: rescale X")
-                self.labels[row] = cluster
-                self._search.forget(row)
-            self.n_refills += n_empty
-        if n_empty or has_collapsed:
-            self._sums = Sums(self.points.rows, self.k)
-            self._sums.update(self.labels)
-        return self._sums.means
+        """Return the mean of each cluster, after `refill`."""
 
-    @property
-    def centers(self) -> np.ndarray:
-        """The centres of the last assignment."""
-        return self._search.centers
+    def relabel(self, centers: np.ndarray, labels: np.ndarray) -> int:
+        """Keep the outcome of an assignment. Return how many points changed cluster."""
+        before = self.labels
+        self.centers, self.labels = np.array(centers, float, order="C"), np.array(labels, np.int32)
+        return int(np.count_nonzero(self.labels != before))
 
+    def own_costs(self) -> np.ndarray:
+        """How far each point is from its own centre, on any rising scale."""
+        return self.points.squared_distances(self.centers, self.labels)
 
-@kernel
-def _whole_pass(
-    centers: np.ndarray, labels: np.ndarray, data: tuple, search: tuple, state: tuple
-) -> tuple[int, tuple[int, bool]]:
-    """`WideSearch.assign` and then `Sums.update`, on one thread."""
-    wide.follow(centers, *search)
-    n_changed, _ = wide.assign(0, len(labels), *data, *search, labels)
-    _, totals, remainders, tally = state
-    sums.add_moves(0, len(centers), sums.list_moves(labels, tally), *state)
-    return n_changed, sums.divide(totals, remainders, tally)
+    def refill(self) -> list[int]:
+        """Leave no cluster empty. Return the rows that moved.
 
-
-def side_by_side(
-    runs: Sequence[Callable[[], T]],
-    points: Points,
-    k: int,
-    on_run: Callable[[T], object] | None = None,
-) -> list[T]:
-    """Do several runs, one on each core where that is quicker than sharing the cores in each."""
-    m, k = len(points), int(k)
-    is_tiny = m * k * (points.n_features + 32) < 2_000_000  # it is mostly Python
-    is_huge = m * max(k, 16) > 8_000_000  # each run's bounds take much memory
-    n_workers = 1 if is_tiny or is_huge else min(n_threads(), len(runs))
-    results = []
-    with closing(each(runs, n_workers)) as finished:
-        for result in finished:
-            results.append(result)
-            if on_run:
-                on_run(result)
-    return results
+        Empty clusters, in order, each take the point that is farthest from its centre, among
+        clusters of two or more points. The lowest row wins a tie.
+        """
+        sizes = np.bincount(self.labels, minlength=self.k)
+        if sizes.all():
+            return []
+        farthest_first, moved = iter(np.argsort(-self.own_costs(), kind="stable")), []
+        for cluster in np.flatnonzero(sizes == 0):
+            row = next(row for row in farthest_first if sizes[self.labels[row]] > 1)
+            sizes[self.labels[row]] -= 1
+            self.labels[row] = cluster
+            moved.append(int(row))
+        self.n_refills += len(moved)
+        return moved

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import LARGEST, SMALLEST, check_count, check_matrix, check_range, column_names
+from .distance import squared_distance
+from .distinct import count_distinct
 from .jit import index, kernel
-from .sketch import SQUARE, Sketch, sketch_of, squared_distance
+from .quantize import SQUARE, Sketch, sketch_of
 from .threads import split
 
 
@@ -19,7 +21,7 @@ class Points:
         self.rows.flags.writeable = False
         self.n_features = rows.shape[1]
         self.columns: tuple | None = None  # their names, if the rows came from a DataFrame
-        self.sketch: Sketch | None = sketch_of(self.rows) if _is_wide(rows, k) else None
+        self.sketch: Sketch | None = sketch_of(self.rows) if is_wide(rows, k) else None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -29,16 +31,6 @@ class Points:
 
     def centers_at(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         return self.rows[rows].astype(np.float64)
-
-    def count_distinct(self, enough: int) -> int:
-        """How many different rows there are, counting no further than `enough`."""
-        seen: set[bytes] = set()
-        for start in range(0, len(self), enough + 64):
-            block = self.rows[start : start + enough + 64] + 0  # adding 0 turns -0.0 into 0.0
-            seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
-            if len(seen) >= enough:
-                return enough
-        return len(seen)
 
     def squared_distances(self, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """From each point to its own centre."""
@@ -58,12 +50,12 @@ class Points:
         if self.rows.dtype == np.uint8:
             return True
         if self.sketch is None:
-            return split(count_wild, self.rows.size, 8 * self.rows.size, self.rows.ravel()) == (0,)
+            return split(_count_wild, self.rows.size, 8 * self.rows.size, self.rows.ravel()) == (0,)
         lengths = np.sqrt(self.sketch.facts[SQUARE].max()) + np.abs(self.sketch.origin).max()
         return bool(lengths <= LARGEST / 2)
 
 
-def _is_wide(rows: np.ndarray, k: int) -> bool:
+def is_wide(rows: np.ndarray, k: int) -> bool:
     """Whether distances cost more than the means of avoiding them: sketches, and k bounds a row."""
     if k <= 2 and rows.dtype != np.uint8:
         return False
@@ -79,7 +71,7 @@ def prepare(X: ArrayLike, k: int) -> Points:
     points.columns = column_names(X)
     if k > len(points):
         raise ValueError(f"k={k} is more than the {len(points)} rows of X")
-    if (distinct := points.count_distinct(k)) < k:
+    if (distinct := count_distinct(points.rows, k)) < k:
         raise ValueError(f"k={k} is more than the {distinct} distinct points of X")
     rows = points.rows
     if float(np.abs(rows[:8]).max()) < SMALLEST and 0 < float(np.abs(rows).max()) < SMALLEST:
@@ -126,7 +118,7 @@ def _copy_bytes(start: int, stop: int, array: np.ndarray, copy: np.ndarray) -> t
 
 
 @kernel
-def count_wild(start: int, stop: int, values: np.ndarray) -> tuple[int]:
+def _count_wild(start: int, stop: int, values: np.ndarray) -> tuple[int]:
     n_tame = 0
     for i in range(index(start), index(stop)):
         n_tame += abs(values[i]) <= LARGEST

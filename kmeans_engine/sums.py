@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import index, inlined, kernel, reordering
-from .lanes import LANES, load
-from .simd import aligned_zeros, lowest_bit, prefetch_row
+from .simd import LANES, aligned_zeros, load, lowest_bit, prefetch_row
 from .threads import WORTH_A_THREAD, split
 
 BLOCK = 256  # moves sorted out at a time

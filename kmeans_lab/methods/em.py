@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 import kmeans_engine as engine
 from kmeans_core import Seed
-from kmeans_engine.checks import column_names
+from kmeans_engine import column_names
 
 from .mixture import Mixture, fit_mixture
 from .partition import MAX_PASSES, check_share
@@ -44,12 +44,7 @@ def draw_sample(
     if check_share("sample_share", share) == 0:
         raise ValueError("sample_share must be more than 0")
     order = engine.generator(seed).permutation(len(rows))
-    seen: dict[bytes, int] = {}
-    for position, row in enumerate(order):
-        seen.setdefault((rows[row] + 0).tobytes(), position)  # adding 0 turns -0.0 into 0.0
-        if len(seen) == k:
-            break
-    firsts = list(seen.values())
+    firsts, _ = engine.distinct_rows(rows, k, order)
     return order[: max(round(share * len(rows)), firsts[-1] + 1)], order[firsts]
 
 

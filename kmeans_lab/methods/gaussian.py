@@ -14,7 +14,7 @@ import math
 import numpy as np
 from scipy.linalg import lapack
 
-from kmeans_engine.jit import kernel
+from kmeans_engine import kernel
 
 from .partition import summing_kernel
 from .rows import blocks

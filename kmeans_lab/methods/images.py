@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import Seed, restarts
-from kmeans_engine import check_count, generator
+from kmeans_engine import check_count, distinct_rows, generator
 from kmeans_lab.methods.blas import one_blas_thread
 from kmeans_lab.methods.graph import neighbor_graph, spectral_embedding
-from kmeans_lab.methods.rows import centered, distinct_rows, unit_rows
+from kmeans_lab.methods.rows import centered, unit_rows
 from kmeans_lab.methods.strokes import gradient_histograms, straighten
 
 WHITENING = 0.3  # 0 leaves each component's spread as it is, and 1 makes them all equal
@@ -33,7 +33,9 @@ def cluster_images(images: ArrayLike, k: int, seed: Seed = None) -> ImageCluster
     with one_blas_thread:
         # Copies count once, or they would be each other's only neighbours. Rounding also catches
         # those that were only shifted or made fainter.
-        histograms, which = distinct_rows(gradient_histograms(straighten(images)).round(4))
+        histograms = gradient_histograms(straighten(images)).round(4)
+        firsts, which = distinct_rows(histograms)
+        histograms = histograms[firsts]
         if len(histograms) < k:
             raise ValueError(f"k={k} is more than the {len(histograms)} distinct images")
         embedding = graph_embedding(principal_components(histograms), k, rng)

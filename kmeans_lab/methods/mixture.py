@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import kmeans_engine as engine
-from kmeans_engine.jit import kernel
-from kmeans_engine.threads import each, n_threads
+from kmeans_engine import each, kernel, n_threads
 
 from .blas import one_blas_thread
 from .gaussian import Gaussian
@@ -52,7 +51,8 @@ class GaussianPartition(CostPartition):
     """Hard EM is Lloyd's loop with minus the log-density as the cost: assign is E, update is M."""
 
     def __init__(self, rows: np.ndarray, means: np.ndarray, shrinkage: float) -> None:
-        super().__init__(rows, len(means))
+        super().__init__(engine.Points(rows), len(means))
+        self.rows = rows
         self.variance, self.shrinkage = _mean_variance(rows), shrinkage
         self.gaussians = [Gaussian(mean[None], mean, self.variance, 1.0) for mean in means]
         self.is_large = rows.size > LARGE
@@ -61,7 +61,7 @@ class GaussianPartition(CostPartition):
 
     def assign(self, centers: np.ndarray) -> int:
         n_moved = super().assign(centers)
-        self.log_likelihoods.append(-self.costs.sum())
+        self.log_likelihoods.append(-self.own_costs().sum())
         return n_moved
 
     def cost_table(self, centers: np.ndarray) -> np.ndarray:
@@ -111,7 +111,7 @@ def fit_mixture(
     if shrinkage is None:
         shrinkage = max(d / (m / len(start) + d), LEAST_SHRINKAGE)
     partition = GaussianPartition(rows, start, check_share("shrinkage", shrinkage, LEAST_SHRINKAGE))
-    _, n_iter, converged = partition.settle(start, max_iter)
+    n_iter, converged = partition.settle(start, max_iter)
     history = np.array(partition.log_likelihoods)
     return Mixture(partition.labels, partition.gaussians, history, shrinkage, n_iter, converged)
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import Seed, kmeans
-from kmeans_engine import check_count
-from kmeans_lab.methods.rows import centered, distinct_rows
+from kmeans_engine import check_count, count_distinct
+from kmeans_lab.methods.rows import centered
 
 CELL_SIZE = 500  # the mean number of points in a cell of the neighbour search
 PROBES = 16  # how many of its nearest cells a point searches
@@ -22,7 +22,7 @@ def nearest_neighbors(features: ArrayLike, n_neighbors: int = 10, seed: Seed = N
     m = len(points)
     if check_count("n_neighbors", n_neighbors, least=1) >= m:
         raise ValueError(f"{m} points are too few to have {n_neighbors} neighbours each")
-    n_cells = min(max(1, m // CELL_SIZE), len(distinct_rows(points)[0]))
+    n_cells = count_distinct(points, max(1, m // CELL_SIZE))
     cells = kmeans(points, n_cells, "random", seed, max_iter=5)
     used = np.unique(cells.labels)
     ranking = _distances(points, cells.centers[used]).argsort(axis=1)

@@ -13,8 +13,7 @@ from scipy.optimize import nnls
 
 import kmeans_engine as engine
 from kmeans_core import Run, Seed, kmeans
-from kmeans_engine.checks import check_columns, column_names
-from kmeans_engine.jit import kernel
+from kmeans_engine import check_columns, column_names, kernel
 
 from .blas import one_blas_thread
 from .partition import MAX_PASSES, check_share, summing_kernel

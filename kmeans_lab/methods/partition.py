@@ -1,6 +1,6 @@
 """What EM and the ratio distances share in order to run on the core's Lloyd loop."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from functools import partial
 from hashlib import sha256
 
@@ -8,7 +8,7 @@ import numpy as np
 
 import kmeans_engine as engine
 from kmeans_core import lloyd
-from kmeans_engine.jit import kernel
+from kmeans_engine import kernel
 
 MAX_PASSES = 100  # the paper's limit
 
@@ -22,45 +22,33 @@ def check_share(name: str, value: float, least: float = 0) -> float:
     return float(value)
 
 
-class CostPartition(ABC):
-    """A `kmeans_core.Partition` in which each row goes to the cluster where it costs least."""
-
-    def __init__(self, rows: np.ndarray, k: int) -> None:
-        self.rows, self.k = rows, k
-        self.labels = np.full(len(rows), -1, np.int32)
-        self.costs = np.zeros(len(rows))
-        self.n_refills = 0
+class CostPartition(engine.Partition):
+    """A partition in which each row goes to the cluster where it costs least."""
 
     @abstractmethod
     def cost_table(self, centers: np.ndarray) -> np.ndarray:
         """The cost of each row in each cluster, of shape (k, m). Only the least must be exact."""
 
     def assign(self, centers: np.ndarray) -> int:
-        table, before = self.cost_table(centers), self.labels
-        self.labels, self.costs = table.argmin(axis=0).astype(np.int32), table.min(axis=0)
-        return int(np.count_nonzero(self.labels != before))
+        self.table = self.cost_table(centers)
+        return self.relabel(centers, self.table.argmin(axis=0))
+
+    def own_costs(self) -> np.ndarray:
+        return self.table.min(axis=0)
 
     def update(self) -> np.ndarray:
-        for row, cluster in self.refills():
-            self.labels[row] = cluster
-            self.n_refills += 1
-        return _means(self.rows, self.labels, self.k)
+        self.refill()
+        return _means(self.points.rows, self.labels, self.k)
 
-    def refills(self) -> list[tuple[int, int]]:
-        """The (row, cluster) moves by which the core would fill the empty clusters."""
-        if np.bincount(self.labels, minlength=self.k).all():
-            return []
-        return engine.refills(self.labels, self.costs, self.k)
-
-    def settle(self, centers: np.ndarray, max_iter: int) -> tuple[np.ndarray, int, bool]:
-        """Run Lloyd's loop, and return its last (centers, n_iter, converged).
+    def settle(self, centers: np.ndarray, max_iter: int) -> tuple[int, bool]:
+        """Run Lloyd's loop, and return its last (n_iter, converged).
 
         The mean minimises only the squared Euclidean cost. With any other the loop can go round
         in circles, so it is left as soon as a labelling comes back.
         """
         seen = set()
         for state in lloyd(self, centers, max_iter):
-            last, fingerprint = state, sha256(self.labels.data).digest()
+            last, fingerprint = state[1:], sha256(self.labels.data).digest()
             if fingerprint in seen:
                 break
             seen.add(fingerprint)

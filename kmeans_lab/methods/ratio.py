@@ -15,10 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import kmeans_engine as engine
-from kmeans_core import Init, Run, Seed, kmeans
-from kmeans_engine.checks import check_columns, column_names
-from kmeans_engine.jit import kernel
-from kmeans_engine.threads import split
+from kmeans_core import Init, Run, Seed, kmeans, record
+from kmeans_engine import Points, check_columns, column_names, kernel, split
 
 from .partition import MAX_PASSES, CostPartition, check_share, summing_kernel
 from .rows import as_rows
@@ -66,22 +64,23 @@ class DistanceRun(Run):
 
 
 class RatioPartition(CostPartition):
-    def __init__(self, rows: np.ndarray, k: int, distance: RatioDistance) -> None:
-        super().__init__(rows, k)
+    def __init__(self, points: Points, k: int, distance: RatioDistance) -> None:
+        super().__init__(points, k)
         self.distance = distance
 
     def cost_table(self, centers: np.ndarray) -> np.ndarray:
-        return self.distance.table(self.rows, centers)
+        return self.distance.table(self.points.rows, centers)
 
-    def use_every_center(self, centers: np.ndarray) -> None:
+    def use_every_center(self) -> None:
         """Put centres that have no rows on the farthest rows: a cycle may stop at any pass."""
         for _ in range(self.k):  # a centre that lies on a row keeps it, so k rounds are enough
-            if not (moves := self.refills()):
+            n_refills = self.n_refills
+            if not (moved := self.refill()):
                 return
-            row, cluster = moves[0]
-            centers[cluster] = self.rows[row]
-            self.n_refills += 1
-            self.assign(centers)
+            # One at a time, since a centre that moves may draw rows from the others.
+            self.centers[self.labels[moved[0]]] = self.points.rows[moved[0]]
+            self.n_refills = n_refills + 1
+            self.assign(self.centers)
 
 
 def run_from(
@@ -90,21 +89,10 @@ def run_from(
     """Lloyd's loop from these centres, with mean updates whatever the distance."""
     if distance is None:
         return DistanceRun(**vars(kmeans(rows, len(centers), centers, max_iter=max_iter)))
-    partition = RatioPartition(rows, len(centers), distance)
-    centers, n_iter, converged = partition.settle(centers.copy(), max_iter)
-    partition.use_every_center(centers)
-    squared = engine.Points(rows).squared_distances(centers, partition.labels)
-    return DistanceRun(
-        labels=partition.labels,
-        centers=centers,
-        sse=float(squared.sum()),
-        distance_sum=float(np.sqrt(squared).sum()),
-        n_iter=n_iter,
-        converged=converged,
-        initial_rows=None,
-        n_refills=partition.n_refills,
-        distance=distance,
-    )
+    partition = RatioPartition(Points(rows), len(centers), distance)
+    n_iter, converged = partition.settle(centers, max_iter)
+    partition.use_every_center()
+    return DistanceRun(**vars(record(partition, n_iter, converged, None)), distance=distance)
 
 
 def ratio_kmeans(

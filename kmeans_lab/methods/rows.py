@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_engine import check_matrix, check_range
-from kmeans_engine.points import compact
+from kmeans_engine import check_matrix, check_range, compact
+from kmeans_engine import distinct_rows as distinct_rows
 
 BLOCK = 1000  # rows held in float64 at a time
 
@@ -35,13 +35,6 @@ def centered(features: ArrayLike) -> np.ndarray:
     for block in blocks(rows, BLOCK):
         scaled[block] = (rows[block] - mean) / reach
     return scaled
-
-
-def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The different rows in order of appearance, and which of them each row is."""
-    seen: dict[bytes, int] = {}
-    which = np.array([seen.setdefault((row + 0).tobytes(), len(seen)) for row in rows])
-    return rows[np.unique(which, return_index=True)[1]], which
 
 
 def unit_rows(rows: np.ndarray) -> np.ndarray:

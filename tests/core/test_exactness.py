@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.cluster import KMeans
 
+import kmeans_engine
 from kmeans_core import bisecting_kmeans, initial_centers, kmeans, steps
-from kmeans_engine import Points, threads, wide
-from kmeans_engine.sketch import ERROR, STEP
+from kmeans_engine import Points, elkan, threads
+from kmeans_engine.quantize import ERROR, STEP
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 seeds = st.integers(0, 2**32)
@@ -115,9 +116,9 @@ def run_and_reference(X, start):
 @pytest.mark.parametrize("k", [17, 40, 150])
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 def test_centres_that_share_a_bound(monkeypatch, k, dtype):
-    monkeypatch.setattr(wide, "BOUNDS_BYTES", 0)
+    monkeypatch.setattr(elkan, "BOUNDS_BYTES", 0)
     X = blobs(np.random.default_rng(k), 1500, 66, dtype)
-    assert wide.WideSearch(X, Points(X, k).sketch, k).width < k
+    assert elkan.Elkan(X, Points(X, k).sketch, k).width < k
     run_and_reference(X, np.vstack([X[: k - 1] + 0.37, np.full(66, 999)]))
 
 
@@ -156,8 +157,8 @@ def test_bisecting_floats_without_sketches_gives_the_splits_of_bytes(mnist, dtyp
 
 
 def test_bisecting_inspects_each_cluster_once(monkeypatch):
-    asked, count = [], Points.count_distinct
-    monkeypatch.setattr(Points, "count_distinct", lambda p, n: asked.append(n) or count(p, n))
+    asked, count = [], kmeans_engine.count_distinct
+    monkeypatch.setattr(kmeans_engine, "count_distinct", lambda *a: asked.append(1) or count(*a))
     bisecting_kmeans(np.random.default_rng(0).random((500, 2)), 100, seed=0)
     assert len(asked) < 200
 

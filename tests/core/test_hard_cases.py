@@ -13,7 +13,7 @@ from kmeans_engine import points
 @pytest.fixture(params=[(1, False), (40, False), (40, True)], ids=["narrow", "wide", "sketched"])
 def column(request, monkeypatch):
     width, is_sketched = request.param
-    monkeypatch.setattr(points, "_is_wide", lambda rows, k: is_sketched)
+    monkeypatch.setattr(points, "is_wide", lambda rows, k: is_sketched)
 
     def make(values, dtype=np.float64):
         X = np.zeros((len(values), width), dtype)

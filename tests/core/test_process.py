@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from kmeans_core import bisecting_kmeans, kmeans, local_search, restarts
-from kmeans_engine import threads, wide
+from kmeans_engine import elkan, threads
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
@@ -133,7 +133,7 @@ def test_restarts_hold_only_their_results(mnist):
 
 
 def test_memory_does_not_grow_with_m_times_k(monkeypatch):
-    monkeypatch.setattr(wide, "BOUNDS_BYTES", 2**20)
+    monkeypatch.setattr(elkan, "BOUNDS_BYTES", 2**20)
     X = np.random.default_rng(0).integers(256, size=(20_000, 64), dtype=np.uint8)
     _, _, peak = traced(lambda: kmeans(X, 500, init="random", seed=0, max_iter=2))
     assert peak < len(X) * 500 * 4 / 4

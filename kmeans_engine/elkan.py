@@ -3,7 +3,7 @@
 Each point keeps an upper bound on the distance to its own centre, and a lower bound on the distance
 to each other one. A centre that moves by s changes no distance by more than s, so most centres stay
 ruled out from pass to pass. The rest, the point's rivals, are measured on the sketches, and only
-near-ties in float64.
+close calls in float64.
 
 Where a bound for each centre would take too much memory, the centres are laid out in several
 layers of `width` columns, and those in a column share one.
@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .dots import dots, multiply_all
+from . import simd
+from .distance import gap, settle, squared_distance
 from .jit import index, inlined, kernel
-from .lanes import LANES, full, least, load, maximum, minimum, root, store, where
-from .simd import aligned_zeros, count_bits, lowest_bit, prefetch_row
-from .sketch import ERROR, FLOOR, PAD, SQUARE, STEP, Sketch, round_row, squared_distance
+from .quantize import ERROR, FLOOR, PAD, SQUARE, STEP, Sketch, round_row
+from .simd import LANES, full, least, load, maximum, minimum, root, store, where
 from .threads import split
 
 BOUNDS_BYTES = 64 * 2**20  # the lower bounds may take this much, or a quarter of the data's size
@@ -34,18 +34,18 @@ class Bounds(NamedTuple):
     drift: np.ndarray
 
 
-class WideSearch:
+class Elkan:
     def __init__(self, rows: np.ndarray, sketch: Sketch, k: int, one_pass: bool = False) -> None:
         m, d = rows.shape
         affordable = max(BOUNDS_BYTES, rows.nbytes // 4) // (4 * m) // LANES * LANES
         n_layers = -(-k // (LANES if one_pass else max(affordable, LANES)))
-        lower = aligned_zeros(m, -(-k // n_layers), np.float32)
+        lower = simd.aligned_zeros(m, -(-k // n_layers), np.float32)
         self.width = lower.shape[1]
         drift = np.zeros((1, self.width), np.float32)
         drift[0, k:] = np.nan  # so that the columns beyond k are never in reach
         facts = np.zeros((3, n_layers * self.width))
         facts[SQUARE, k:] = np.inf
-        codes = aligned_zeros(facts.shape[1], d, np.int16)
+        codes = simd.aligned_zeros(facts.shape[1], d, np.int16)
 
         self.centers = np.full((k, d), np.inf)  # as they were at the last pass
         self.upper = np.full(m, np.inf)
@@ -123,7 +123,7 @@ def assign(
             n_measured += _multiply_all(n, len(centers), row_sketch, sketch, bounds, block)
         else:
             for p in range(n):
-                prefetch_row(row_sketch.codes, points[index(min(p + AHEAD, n - 1))])
+                simd.prefetch_row(row_sketch.codes, points[index(min(p + AHEAD, n - 1))])
                 own = column_of[index(max(labels[points[p]], 0))]
                 words[p, own >> index(6)] |= 1 << np.int64(own & index(63))
                 n_measured += _multiply(p, row_sketch, sketch, block)
@@ -131,7 +131,7 @@ def assign(
             i, high = points[p], _estimate(p, row_sketch, sketch, block)
             best, is_tied = _renew(p, high, bounds, block)
             if is_tied:
-                best, high = _settle(p, high, rows, centers, bounds, block)
+                best, high = _measure(p, high, rows, centers, bounds, block)
             bounds.upper[i] = high - min(bounds.drift[0, column_of[index(best)]], FAR) * (1 - PAD)
             n_changed += labels[i] != best
             labels[i] = best
@@ -151,7 +151,7 @@ def _screen(
         for part in range(block.width // LANES):
             bits = load(lower, i, part * LANES) <= load(drift, 0, part * LANES) + reach
             block.rivals[index(n), part] = bits
-            count += count_bits(bits)
+            count += simd.count_bits(bits)
         block.points[index(n)] = i
         n += count != 0
         n_rivals += count
@@ -170,7 +170,7 @@ def _multiply(p: int, row_sketch: Sketch, sketch: Sketch, block: Block) -> int:
                 b, bits = _pop(bits, first, a)
                 c, bits = _pop(bits, first, a)
                 d, bits = _pop(bits, first, a)
-                four = dots(row_sketch.codes, block.points[p], sketch.codes, (a, b, c, d))
+                four = simd.dots(row_sketch.codes, block.points[p], sketch.codes, (a, b, c, d))
                 products[p, index(a)], products[p, index(b)] = four[0], four[1]
                 products[p, index(c)], products[p, index(d)] = four[2], four[3]
                 n += 4
@@ -182,7 +182,7 @@ def _multiply_all(
     n: int, k: int, row_sketch: Sketch, sketch: Sketch, bounds: Bounds, block: Block
 ) -> int:
     """Make every centre a rival of the first n points, and take all the dot products."""
-    multiply_all(row_sketch.codes, block.points, n, sketch.codes, k, block.products)
+    simd.multiply_all(row_sketch.codes, block.points, n, sketch.codes, k, block.products)
     for part in range(block.width // LANES):
         in_use = load(bounds.drift, 0, part * LANES) <= np.inf
         for p in range(n):
@@ -193,7 +193,7 @@ def _multiply_all(
 @inlined
 def _pop(bits: int, first: int, spare: int) -> tuple[int, int]:
     """The centre of the lowest bit, or the spare if no bit is left, and the other bits."""
-    return (first + lowest_bit(bits) if bits else spare), bits & (bits - 1)
+    return (first + simd.lowest_bit(bits) if bits else spare), bits & (bits - 1)
 
 
 @inlined
@@ -227,7 +227,7 @@ def _renew(p: int, high: float, bounds: Bounds, block: Block) -> tuple[int, bool
         for j in range(column, block.lows.shape[1], block.width):
             close = load(block.lows, 0, j) <= high
             low = where(close, low, minimum(low, load(block.lows, 0, j)))
-            best = j + lowest_bit(close) if close else best
+            best = j + simd.lowest_bit(close) if close else best
             n_parts += close != 0
             several |= close & (close - 1)
         renewed = (low + load(bounds.drift, 0, column)) * (1 - PAD)
@@ -236,18 +236,21 @@ def _renew(p: int, high: float, bounds: Bounds, block: Block) -> tuple[int, bool
 
 
 @inlined
-def _settle(
+def _measure(
     p: int, high: float, rows: np.ndarray, centers: np.ndarray, bounds: Bounds, block: Block
 ) -> tuple[int, float]:
-    """Decide a near-tie in float64. Return the winner, and an upper bound on its distance."""
-    i, best, nearest = block.points[p], 0, np.inf
+    """Decide in float64 what the sketches cannot. Return the winner, and its upper bound."""
+    i, best, nearest, second = block.points[p], 0, np.inf, np.inf
     for j in range(len(centers)):
         if block.lows[0, j] <= high:
             loser, squared = j, squared_distance(rows, i, centers, j)
             if squared < nearest:
                 best, nearest, loser, squared = j, squared, best, nearest
             if squared < np.inf:
+                second = min(second, squared)
                 column = block.column_of[loser]
                 renewed = (np.sqrt(squared) + bounds.drift[0, column]) * (1 - PAD)
                 bounds.lower[i, column] = min(bounds.lower[i, column], renewed)
+    if gap(nearest, second, rows.shape[1]) <= 0:
+        return settle(rows, i, centers, best), np.inf  # with no bound, all are measured again
     return best, np.sqrt(nearest) * (1 + PAD) + FLOOR

@@ -11,9 +11,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from .jit import index, inlined, intrinsic
+from ..jit import index, inlined, intrinsic
 from .lanes import I32, I64, row_of, vector_at
-from .simd import prefetch_row
+from .scalar import prefetch_row
 
 CODES = 32  # int16 values in a cache line
 FOUR = types.UniTuple(types.intp, 4)

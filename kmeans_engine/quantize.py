@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import index, inlined, kernel, reordering
+from .distance import minus
+from .jit import index, kernel, reordering
 from .simd import aligned_zeros
 from .threads import split
 
@@ -46,12 +47,12 @@ def round_row(rows: np.ndarray, i: int, sketch: Sketch) -> None:
     codes, facts, origin, length = sketch
     size = 0.0
     for t in range(len(origin)):
-        size += _minus(rows[i, t], origin[t]) ** 2
+        size += minus(rows[i, t], origin[t]) ** 2
     size = max(np.sqrt(size), FLOOR)
     scale = length / size
     square, error = 0.0, 0.0
     for t in range(len(origin)):
-        value = _minus(rows[i, t], origin[t]) * scale
+        value = minus(rows[i, t], origin[t]) * scale
         code = np.rint(value)
         codes[i, t] = np.int32(code)
         square += code * code
@@ -59,21 +60,6 @@ def round_row(rows: np.ndarray, i: int, sketch: Sketch) -> None:
     facts[STEP, i] = 1 / scale
     facts[SQUARE, i] = square / scale**2
     facts[ERROR, i] = np.sqrt(error) / scale * (1 + PAD) + size * PAD + FLOOR
-
-
-@inlined
-def _minus(a: float, b: float) -> float:
-    """A difference that the compiler may not reorder: far from zero, that would lose digits."""
-    return np.float64(a) - b
-
-
-@reordering
-def squared_distance(A: np.ndarray, i: int, B: np.ndarray, j: int) -> float:
-    """|A[i] - B[j]|^2 by direct differences in float64: what every shortcut must agree with."""
-    total = 0.0
-    for t in range(A.shape[1]):
-        total += _minus(A[i, t], B[j, t]) ** 2
-    return total
 
 
 @kernel

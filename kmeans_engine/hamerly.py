@@ -9,20 +9,19 @@ from typing import Any
 
 import numpy as np
 
+from . import simd
+from .distance import FLOOR, PAD, gap, settle, squared_distance
 from .jit import index, inlined, kernel
-from .lanes import LANES, Lanes, full, load, maximum, minimum, root, store, where
-from .simd import prefetch, prefetch_row
-from .sketch import squared_distance
+from .simd import LANES, Lanes, full, load, maximum, minimum, root, store, where
 from .threads import split
 
 BLOCK = 4096  # points screened at a time
 BATCH = 64  # points measured at a time
 LONGEST_COLUMN = 64  # a batch of longer rows would not fit in the nearest cache
 AHEAD = 8  # how many points early a row is fetched
-PAD, FLOOR = 1e-12, 1e-150  # cover the rounding and the underflow of float64
 
 
-class NarrowSearch:
+class Hamerly:
     def __init__(self, rows: np.ndarray, k: int) -> None:
         m, d = rows.shape
         self.rows = rows
@@ -70,7 +69,7 @@ def _assign(
     labels: np.ndarray,
 ) -> tuple[int, int]:
     doubtful = np.empty(BLOCK, index)
-    by_rows = len(centers) <= 2 or rows.shape[1] > LONGEST_COLUMN
+    by_rows = rows.flags.c_contiguous and (len(centers) <= 2 or rows.shape[1] > LONGEST_COLUMN)
     batch, found = np.zeros((0 if by_rows else rows.shape[1], BATCH)), np.empty((2, BATCH))
     n_changed = n_measured = 0
     for first in range(start, stop, BLOCK):
@@ -89,6 +88,8 @@ def _assign(
                 _measure(batch, size, centers, found)
             for p in range(size):
                 i, winner = doubtful[index(offset + p)], np.int32(found[0, p])
+                if found[1, p] <= 0:
+                    winner = settle(rows, i, centers, winner)
                 gaps[i] = found[1, p] + closing[index(winner)] * (1 - PAD)
                 n_changed += labels[i] != winner
                 labels[i] = winner
@@ -101,7 +102,7 @@ def _gather(rows: np.ndarray, points: np.ndarray, offset: int, n: int, batch: np
     for p in range(min(BATCH, n - offset)):
         i, ahead = points[index(offset + p)], points[index(min(offset + p + BATCH, n - 1))]
         for t in range(rows.shape[1]):
-            prefetch(rows, ahead, t)  # here, it also keeps LLVM from a slow scatter
+            simd.prefetch(rows, ahead, t)  # here, it also keeps LLVM from a slow scatter
             batch[t, p] = rows[i, t]
 
 
@@ -117,9 +118,13 @@ def _measure_rows(
     """`_gather` and `_measure` in one, for where turning the rows would cost more than it saves."""
     for p in range(min(BATCH, n - offset)):
         i = points[index(offset + p)]
-        prefetch_row(rows, points[index(min(offset + p + AHEAD, n - 1))])
-        winner, nearest, second = rank_row(rows, i, centers)
-        found[0, p], found[1, p] = winner, np.sqrt(second) * (1 - PAD) - np.sqrt(nearest) - FLOOR
+        simd.prefetch_row(rows, points[index(min(offset + p + AHEAD, n - 1))])
+        winner, nearest, second = 0, np.inf, np.inf
+        for j in range(len(centers)):
+            squared = squared_distance(rows, i, centers, j)
+            winner = j if squared < nearest else winner
+            nearest, second = min(nearest, squared), min(second, max(nearest, squared))
+        found[0, p], found[1, p] = winner, gap(nearest, second, rows.shape[1])
 
 
 @inlined
@@ -130,29 +135,18 @@ def _measure(batch: np.ndarray, size: int, centers: np.ndarray, found: np.ndarra
         for first in range(0, len(centers), 4):
             for n, squared in enumerate(_to_four(batch, p, centers, first)):
                 if first + n < len(centers):
-                    ranking = rank(ranking, first + n, squared)
+                    ranking = _rank(ranking, first + n, squared)
         winners, nearest, second = ranking
         store(found, 0, p, winners)
         store(found, 1, p, root(second) * (1 - PAD) - root(nearest) - FLOOR)
 
 
 @inlined
-def rank(ranking: tuple, j: int, scores: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+def _rank(ranking: tuple, j: int, scores: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """Enter centre j in a ranking: the best centre so far, its score, and the second best score."""
     winners, lowest, second = ranking
     winners = where(lowest <= scores, winners, j)
     return winners, minimum(lowest, scores), minimum(second, maximum(lowest, scores))
-
-
-@inlined
-def rank_row(rows: np.ndarray, i: int, centers: np.ndarray) -> tuple[int, float, float]:
-    """The whole ranking for one row, by squared distances in float64."""
-    winner, nearest, second = 0, np.inf, np.inf
-    for j in range(len(centers)):
-        squared = squared_distance(rows, i, centers, j)
-        winner = j if squared < nearest else winner
-        nearest, second = min(nearest, squared), min(second, max(nearest, squared))
-    return winner, nearest, second
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Operations on memory and on bits that Numba does not offer."""
+"""Single instructions, on bits, numbers and memory."""
 
 from typing import Any
 
@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from .jit import intrinsic
-from .lanes import I32, I64, call, row_of, vector_at
+from ..jit import intrinsic
+from .lanes import I32, I64, call, row_of
 
 LINE = 64  # bytes in a cache line
 
@@ -19,28 +19,6 @@ def aligned_zeros(n_rows: int, n_columns: int, dtype: type) -> np.ndarray:
     memory = np.zeros(n_rows * width + LINE, np.uint8)
     skip = -memory.ctypes.data % LINE
     return memory[skip : skip + n_rows * width].view(dtype).reshape(n_rows, -1)
-
-
-@intrinsic
-def transpose(_: Any, square: Any, B: Any, i: Any, column: Any) -> Any:
-    """B[i : i + 16, column : column + 16] = square.T"""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first, _ = row_of(context, builder, square, args[0], I64(0))
-        rows = [builder.load(vector_at(builder, first, I64(16 * n)), align=1) for n in range(16)]
-        zips = np.arange(32).reshape(2, 2, 8).transpose(1, 2, 0).reshape(2, 16).tolist()
-        for _ in range(4):  # each riffle shuffle moves one bit of the row's number to the column's
-            pairs = zip(rows[:8], rows[8:], strict=True)
-            rows = [
-                builder.shuffle_vector(a, b, ir.VectorType(I32, 16)(order))
-                for a, b in pairs
-                for order in zips
-            ]
-        for n, values in enumerate(rows):
-            row, _ = row_of(context, builder, B, args[1], builder.add(args[2], I64(n)))
-            builder.store(values, vector_at(builder, row, args[3]), align=1)
-
-    return types.void(square, B, types.intp, types.intp), build
 
 
 @intrinsic
@@ -56,6 +34,12 @@ def lowest_bit(_: Any, bits: Any) -> Any:
 @intrinsic
 def count_bits(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def fused(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, rounded once on every processor"""
+    return types.float64(*[types.float64] * 3), lambda _, builder, __, args: builder.fma(*args)
 
 
 def _prefetch(builder: Any, row: Any, column: Any) -> None:

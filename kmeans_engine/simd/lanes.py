@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from .jit import intrinsic
+from ..jit import intrinsic
 
 LANES = 16
 I32, I64 = ir.IntType(32), ir.IntType(64)
