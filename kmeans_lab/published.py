@@ -20,12 +20,12 @@ EIGHT_RUNS = pd.DataFrame(
     ],
     columns=["start", "accuracy", "distance_sum"],
 )
-THREE_RUNS = [7, 6, 5]  # the rows that it also gives as its three single runs
+THREE_RUNS = EIGHT_RUNS.iloc[[7, 6, 5]]  # it also gives these as its three single runs
 
 HAND_PICKED_START = [1, 2, 3, 4, 5, 6, 8, 14, 17, 18]
 HAND_PICKED_ACCURACY = 0.68
 
-HUNDRED_RUNS = {"mean": 0.5858, "max": 0.72, "min": 0.44, "variance": 0.0022, "seconds": 0.023}
+HUNDRED_RUNS = {"mean": 0.5858, "max": 0.72, "min": 0.44, "var": 0.0022, "seconds": 0.023}
 
 # 100 random runs a row. "time" is headed as seconds, but repeats the mean accuracy times 10,000.
 BY_M = pd.DataFrame(

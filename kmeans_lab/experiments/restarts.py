@@ -1,31 +1,13 @@
-"""What happens within a run, and what is gained by making many."""
+"""What many runs have in common, what is gained by making them, and what chance alone gives."""
 
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from kmeans_core import Run, accuracy, steps
+from kmeans_core import Run, accuracy
 
-__all__ = [
-    "accuracy_by_chance",
-    "best_of_n",
-    "count_distinct_clusterings",
-    "histories",
-    "remoteness",
-]
-
-
-def histories(X: np.ndarray, runs: Iterable[Run]) -> pd.DataFrame:
-    """Replay seeded runs. One row a pass: run, pass, sse, and how many points moved."""
-    rows = []
-    for number, run in enumerate(runs, start=1):
-        before = None
-        for step in steps(X, len(run.centers), init=X[run.initial_rows]):
-            moved = np.nan if before is None else float(np.sum(step.labels != before))
-            rows.append({"run": number, "pass": step.n_iter, "sse": step.sse, "moved": moved})
-            before = step.labels
-    return pd.DataFrame(rows)
+__all__ = ["accuracy_by_chance", "best_of_n", "count_distinct_clusterings", "remoteness"]
 
 
 def count_distinct_clusterings(runs: Iterable[Run]) -> int:

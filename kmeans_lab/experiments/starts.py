@@ -1,24 +1,16 @@
-"""Starts that follow the data, as lists of image numbers counted from 1."""
+"""Starts as lists of image numbers, counted from 1. Only here do labels help to cluster."""
 
 import numpy as np
-import pandas as pd
 
-from kmeans_lab import published
+__all__ = ["first_of_each_class", "most_typical_of_each_class", "random_starts"]
 
 
-def recorded_runs(m: int, k: int, is_mnist: bool) -> pd.DataFrame:
-    """Eight starts that no seed changes, with their published accuracy and distance_sum.
-
-    They are the published starts where the setting is the published one. Elsewhere they are
-    drawn, always the same way, and the published figures are missing.
-    """
-    if is_mnist and (m, k) == (published.M, published.K):
-        return published.EIGHT_RUNS.copy()
-    if k > m:
+def random_starts(m: int, k: int, n_starts: int, seed: int) -> list[list[int]]:
+    """Starts of k different images out of m, drawn apart from those of `restarts`."""
+    if not 1 <= k <= m:
         raise ValueError(f"k={k} centres cannot be chosen from {m} images")
-    rng = np.random.default_rng([m, k])
-    starts = [(rng.choice(m, k, replace=False) + 1).tolist() for _ in published.EIGHT_RUNS.index]
-    return pd.DataFrame({"start": starts, "accuracy": np.nan, "distance_sum": np.nan})
+    rng = np.random.default_rng(seed)
+    return [(rng.choice(m, k, replace=False) + 1).tolist() for _ in range(n_starts)]
 
 
 def first_of_each_class(y: np.ndarray) -> list[int]:
@@ -33,14 +25,3 @@ def most_typical_of_each_class(X: np.ndarray, y: np.ndarray) -> list[int]:
         distances = np.linalg.norm(X[rows] - X[rows].mean(axis=0), axis=1)
         numbers.append(int(rows[distances.argmin()]) + 1)
     return sorted(numbers)
-
-
-def hand_picks(X: np.ndarray, y: np.ndarray, with_published: bool) -> dict[str, list[int]]:
-    """Named starts of one image a class. The only place where labels help to cluster."""
-    picks = {
-        "First of each": first_of_each_class(y),
-        "Most typical": most_typical_of_each_class(X, y),
-    }
-    if with_published and len(X) >= max(published.HAND_PICKED_START):
-        return {"Published picks": published.HAND_PICKED_START} | picks
-    return picks

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from kmeans_core import Run
 from kmeans_lab.experiments.scores import contingency, votes
+from kmeans_lab.locale import _
 from kmeans_lab.plots.style import BLUE, RED, WIDTH, literal, new_figure
 
 __all__ = ["centers", "image_grid", "image_rows", "members", "samples", "start_and_end"]
@@ -66,6 +67,10 @@ def _short(label: object, limit: int = 11) -> str:
     return literal(text if len(text) <= limit else f"{text[: limit - 1]}…")
 
 
+def _largest(n: int, k: int) -> str:
+    return _("The {n} largest of {k} clusters").format(n=n, k=k)
+
+
 def image_grid(
     images: ArrayLike, shape: Shape, titles: Sequence[Any] | None = None, columns: int = 10
 ) -> Figure:
@@ -77,7 +82,7 @@ def image_grid(
     row_height = tile_height + title_height
     rows = [images[at : at + columns] for at in range(0, len(images), columns)]
     figure, axes = _new_sheet(len(rows) * row_height + 0.1)
-    width, _ = draw_tiles(axes, rows, shape, headroom=title_height / row_height)
+    width, _height = draw_tiles(axes, rows, shape, headroom=title_height / row_height)
     for at, lines in enumerate(texts):
         row, column = divmod(at, columns)
         text = "\n".join(_short(line, round(12.5 * tile)) for line in lines)
@@ -92,24 +97,25 @@ def image_rows(rows: Mapping[str, Any], shape: Shape, limit: int = 30) -> Figure
     tile = (WIDTH - 1.2) / np.clip(longest, 12, limit) * shape[0] / shape[1]
     figure, axes = _new_sheet(len(shown) * tile + (0.4 if longest > limit else 0.1))
     if longest > limit:
-        axes.set_title(f"The first {limit} of {longest}", loc="left")
-    _, height = draw_tiles(axes, shown, shape)
+        axes.set_title(_("The first {n} of {total}").format(n=limit, total=longest), loc="left")
+    _width, height = draw_tiles(axes, shown, shape)
     axes.set_yticks(np.arange(len(shown)) + height / 2, [literal(name) for name in rows])
     return figure
 
 
 def samples(X: np.ndarray, y: np.ndarray, shape: Shape, n: int = 36) -> Figure:
     """The first n images, each under its number and its label."""
-    titles = [f"no. {number}\n{label}" for number, label in enumerate(y[:n], start=1)]
+    titles = [_("no. {n}").format(n=at + 1) + f"\n{label}" for at, label in enumerate(y[:n])]
     return image_grid(X[:n], shape, titles, columns=12)
 
 
 def start_and_end(X: np.ndarray, runs: Sequence[Run], shape: Shape) -> Figure:
     """The images that seeded each of the first few runs, above the centres that they became."""
     rows: dict[str, np.ndarray] = {}
-    for number, run in enumerate(runs[:5], start=1):
-        name = f" of run {number}" if len(runs) > 1 else ""
-        rows |= {f"Start{name}": X[run.initial_rows], f"End{name}": run.centers}
+    several = len(runs) > 1
+    start, end = (_("Start of run {n}"), _("End of run {n}")) if several else (_("Start"), _("End"))
+    for n, run in enumerate(runs[:5], start=1):
+        rows |= {start.format(n=n): X[run.initial_rows], end.format(n=n): run.centers}
     return image_rows(rows, shape)
 
 
@@ -128,7 +134,7 @@ def centers(run: Run, shape: Shape, truth: ArrayLike | None = None, columns: int
         titles = [f"{name}\n{size}" for name, size in zip(names, titles, strict=True)]
     figure = image_grid(run.centers[order], shape, [titles[j] for j in order], columns)
     if len(order) < k:
-        figure.suptitle(f"The {len(order)} largest of {k} clusters", fontsize="medium")
+        figure.suptitle(_largest(len(order), k), fontsize="medium")
     return figure
 
 
@@ -156,8 +162,12 @@ def members(run: Run, X: np.ndarray, shape: Shape, truth: ArrayLike, limit: int 
         for column, color in [(0, BLUE), *((column, RED) for column in strays)]:
             frame = Rectangle((column, row), width, height, fill=False, color=color, clip_on=False)
             axes.add_patch(frame)
-    ticks = [f"{_short(names[j])}: {counts[j].max():,} of {counts[j].sum():,}" for j in clusters]
+    tick = _("{vote}: {n:,} of {size:,}")
+    ticks = [
+        tick.format(vote=_short(names[j]), n=counts[j].max(), size=counts[j].sum())
+        for j in clusters
+    ]
     axes.set_yticks(np.arange(len(clusters)) + height / 2, ticks)
-    cut = f" ({len(clusters)} largest of {len(names)})" if len(clusters) < len(names) else ""
-    figure.suptitle(f"Centre, then members from nearest to farthest{cut}", fontsize="medium")
+    cut = f"\n{_largest(len(clusters), len(names))}" if len(clusters) < len(names) else ""
+    figure.suptitle(_("Centre, then members from nearest to farthest") + cut, fontsize="medium")
     return figure

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from kmeans_core import Run
 from kmeans_lab.experiments import scores
+from kmeans_lab.locale import _
 from kmeans_lab.plots.style import literal, new_figure
 
 __all__ = ["confusion"]
@@ -30,13 +31,13 @@ def confusion(run: Run, truth: ArrayLike) -> Figure:
         annot_kws={"fontsize": 9},
         linewidths=0.5,
         linecolor="#EBEBEB",
-        cbar_kws={"label": "Images", "format": "{x:,.0f}"},
+        cbar_kws={"label": _("Number of images"), "format": "{x:,.0f}"},
     )
     axes.grid(False)
     axes.tick_params(length=0)
     axes.tick_params(axis="y", labelrotation=0)
     if slant:
         setp(axes.get_xticklabels(), rotation=35, ha="right", rotation_mode="anchor")
-    axes.set(xlabel="Vote of the image's cluster", ylabel="True class")
+    axes.set(xlabel=_("Vote of the image's cluster"), ylabel=_("True class"))
     axes.collections[0].colorbar.locator.set_params(integer=True)
     return figure

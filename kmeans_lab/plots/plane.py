@@ -1,6 +1,6 @@
 """Clusters in the plane, in panels side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,11 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from kmeans_core import Run
+from kmeans_lab.formats import number
+from kmeans_lab.locale import _
 from kmeans_lab.plots.style import BLUE, GREY, INK, MARKERS, PALETTE, RED, WIDTH, new_figure
 
-__all__ = ["clusters", "plus_plus"]
+__all__ = ["by_sse", "clusters", "lloyd_passes", "plus_plus"]
 
 
 def _panels(point_sets: list[np.ndarray]) -> tuple[Figure, Any]:
@@ -57,7 +59,7 @@ def _strips(point_sets: list[np.ndarray]) -> tuple[Figure, Any]:
 def clusters(results: Mapping[str, tuple[np.ndarray, Run]], stacked: bool = False) -> Figure:
     """A titled panel for each (points, run). A run made in the plane shows its centres too."""
     lay_out = _strips if stacked else _panels
-    figure, panels = lay_out([points for points, _ in results.values()])
+    figure, panels = lay_out([points for points, _run in results.values()])
     for axes, (title, (points, run)) in zip(panels, results.items(), strict=True):
         for j in np.unique(run.labels):
             members = points[run.labels == j]
@@ -68,6 +70,17 @@ def clusters(results: Mapping[str, tuple[np.ndarray, Run]], stacked: bool = Fals
             _draw_centers(axes, run.centers)
         axes.set_title(title)
     return figure
+
+
+def lloyd_passes(points: np.ndarray, passes: Sequence[Run]) -> Figure:
+    """The first three passes of a run, when most happens, and the last."""
+    shown = [*passes[:3], passes[-1]]
+    return clusters({_("Pass {n}").format(n=step.n_iter): (points, step) for step in shown})
+
+
+def by_sse(points: np.ndarray, runs: Sequence[Run]) -> Figure:
+    """Runs on the same points, each under its SSE."""
+    return clusters({f"SSE {number(run.sse)}": (points, run) for run in runs})
 
 
 def plus_plus(points: np.ndarray, rows: np.ndarray) -> Figure:
@@ -81,5 +94,5 @@ def plus_plus(points: np.ndarray, rows: np.ndarray) -> Figure:
         axes.scatter(*points.T, s=1, color=GREY, linewidths=0)
         _draw_centers(axes, points[rows[:n_chosen]])
         axes.scatter(*points[rows[n_chosen]], s=170, facecolors="none", edgecolors=RED, lw=2)
-        axes.set_title(f"Drawing centre {n_chosen + 1}")
+        axes.set_title(_("Drawing centre {n}").format(n=n_chosen + 1))
     return figure

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kmeans_lab.experiments.estimates import mean_interval
+from kmeans_lab.locale import _
 from kmeans_lab.plots.style import INK, PALETTE, literal, new_figure, percent_axis
 
 __all__ = ["spread"]
@@ -29,8 +30,8 @@ def draw_spread(axes: Axes, samples: Mapping[Any, Any], label: str, percent: boo
         percent_axis(axes.xaxis)
 
 
-def spread(samples: Mapping[Any, Any], label: str = "Accuracy (%)", percent: bool = True) -> Figure:
-    """`draw_spread` as a figure of its own."""
+def spread(samples: Mapping[Any, Any], label: str | None = None, percent: bool = True) -> Figure:
+    """`draw_spread` as a figure of its own. The values are accuracies, unless `label` says not."""
     figure, axes = new_figure(height=0.9 + 0.5 * len(samples))
-    draw_spread(axes, samples, label, percent)
+    draw_spread(axes, samples, label or _("Accuracy (%)"), percent)
     return figure
