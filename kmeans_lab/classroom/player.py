@@ -1,11 +1,6 @@
 """A player that steps through k-means pass by pass. It needs no kernel and no network."""
 
-import json
-from base64 import b64encode
 from collections.abc import Iterable
-from html import escape
-from importlib.resources import files
-from io import BytesIO
 from itertools import pairwise
 from typing import Any
 
@@ -13,23 +8,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import Run
-from kmeans_lab.classroom.pictures import small_copy, sprite_sheet
-from kmeans_lab.lab import outputs
-from kmeans_lab.plots.passes import plot_passes
-from kmeans_lab.plots.style import PALETTE
+from kmeans_lab.classroom.scripts import show_player, sprite_sheet
+from kmeans_lab.formats import amount, number
+from kmeans_lab.locale import _
+from kmeans_lab.plots.passes import whole_run
 
-MAX_CLUSTERS = 100
+MAX_CLUSTERS = 200
 MAX_POINTS = 2000  # of more, an even sample is drawn
 MAX_PIXELS = 8_000_000  # of all the centres at all the passes
-STILL_DPI, STILL_WIDTH = 200, 720
 
 
 def play(
     steps: Iterable[Run],
     X: ArrayLike,
     image_shape: tuple[int, int] | None = None,
-    caption: str = "k-means, pass by pass.",
+    caption: str | None = None,
     slide: str | None = None,
+    name: str | None = None,
 ) -> None:
     """Show the `steps` of a run on X, which holds points in the plane or images of `image_shape`.
 
@@ -37,22 +32,18 @@ def play(
     """
     points = np.asarray(X)
     passes = _checked(steps, points, image_shape)
-    still = BytesIO()
-    figure = plot_passes(passes, points, image_shape)
-    figure.savefig(still, format="png", dpi=STILL_DPI, metadata={"Software": None})
-
     scene = _image_scene(passes, image_shape) if image_shape else _plane_scene(passes, points)
-    run = json.dumps(_progress(passes) | scene, separators=(",", ":"))
-    script = (files("kmeans_lab.classroom") / "assets" / "player.js").read_text(encoding="utf-8")
-    caption = " ".join(caption.split())
-    html = (
-        f'<div><kmeans-player data-run="{escape(run)}">'
-        f'<img src="{small_copy(still, STILL_WIDTH)}" alt="{escape(caption)}">'
-        f"</kmeans-player><script>{script}</script></div>"
-    )
-    bundle = {"text/html": html, "image/png": b64encode(still.getvalue()).decode()}
-    outputs.show(bundle, "player", width=STILL_WIDTH, caption=caption, slide=slide)
-    outputs.show_caption(caption)
+    run = {"sse": [step.sse for step in passes], "story": _story(passes, bool(image_shape))}
+    words = {
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "back": _("Back"),
+        "next": _("Next"),
+        "step": _("Pass"),
+    }
+    still = whole_run(passes, points, image_shape)
+    caption = caption or _("k-means, pass by pass.")
+    show_player(still, ["player.js"], run | scene, words, caption, slide, name)
 
 
 def _checked(
@@ -80,14 +71,25 @@ def _checked(
     return passes
 
 
-def _progress(passes: list[Run]) -> dict[str, Any]:
-    moved = [int((before.labels != after.labels).sum()) for before, after in pairwise(passes)]
-    return {
-        "sse": [step.sse for step in passes],
-        "moved": [None, *moved],
-        "converged": passes[-1].converged,
-        "colors": PALETTE,
-    }
+def _story(passes: list[Run], of_images: bool) -> list[tuple[str, str]]:
+    """A headline and an account of each pass."""
+    if of_images:
+        first = _("Each image joins the nearest of the starting centres.")
+        later = _("The centres moved to the means. Images that then changed cluster: {n}.")
+    else:
+        first = _("Each point joins the nearest of the starting centres.")
+        later = _("The centres moved to the means. Points that then changed cluster (ringed): {n}.")
+    moved = ((before.labels != after.labels).sum() for before, after in pairwise(passes))
+    accounts = [first, *(later.format(n=number(n)) for n in moved)]
+    if passes[-1].converged:
+        accounts[-1] = _("No label changed, so the run has converged.")
+    else:
+        accounts[-1] = _("{account} The run was stopped here.").format(account=accounts[-1])
+    headline = _("Pass {n} of {total}. SSE {sse}.")
+    return [
+        (headline.format(n=n, total=len(passes), sse=amount(step.sse)), account)
+        for n, (step, account) in enumerate(zip(passes, accounts, strict=True), start=1)
+    ]
 
 
 def _image_scene(passes: list[Run], image_shape: tuple[int, int]) -> dict[str, Any]:
@@ -101,17 +103,19 @@ def _image_scene(passes: list[Run], image_shape: tuple[int, int]) -> dict[str, A
 
 
 def _plane_scene(passes: list[Run], points: np.ndarray) -> dict[str, Any]:
-    """Both axes are scaled alike, to 1,000 units at most, with y downwards as on a screen."""
+    """Both axes are scaled alike, to 1,000 units at most, around the origin."""
     drawn = np.linspace(0, len(points) - 1, min(len(points), MAX_POINTS)).astype(int)
     everything = np.vstack([points, passes[0].centers]).astype(np.float64)
     low, high = everything.min(axis=0), everything.max(axis=0)
-    scale = np.array([1000, -1000]) / ((high - low).max() or 1)
+    scale = 1000 / ((high - low).max() or 1)
 
     def placed(xy: np.ndarray) -> list[Any]:
         return ((xy - (low + high) / 2) * scale).round(1).tolist()
 
+    sampled = _("{shown:,} of the {m:,} points are drawn.").format(shown=len(drawn), m=len(points))
     return {
-        "span": ((high - low) * abs(scale)).round().tolist(),
+        "remark": sampled if len(drawn) < len(points) else "",
+        "span": ((high - low) * scale).round().tolist(),
         "points": placed(points[drawn]),
         "centers": [placed(step.centers) for step in passes],
         "labels": [step.labels[drawn].tolist() for step in passes],
