@@ -34,21 +34,21 @@ def plane(caption: str | None = None, slide: str | None = None, name: str | None
 
 
 def point_sets() -> list[dict[str, Any]]:
-    """Each set on the board, with a start that shows what the set is there to show."""
-    pair = shapes.round_groups(2, spread=1.3).X[::2]
+    """Each set on the board, with a random start."""
+    pair = shapes.round_groups(2, spread=1.4).X[::6]
     return [
-        _placed(_("Round groups"), shapes.round_groups(4, spread=1.7).X[::2], k=4, seed=0),
-        _placed(_("Moons"), shapes.moons().X[::2], k=2, seed=0),
-        _placed(_("Unequal sizes"), shapes.unequal_sizes().X[::2], k=3, seed=0),
-        _placed(_("An outlier"), np.vstack([pair, [70, 40]]), k=2, seed=0),
+        _placed(_("Round groups"), shapes.round_groups(4, spread=1.7).X[::2], k=4),
+        _placed(_("Moons"), shapes.moons().X[::2], k=2),
+        _placed(_("Unequal sizes"), shapes.unequal_sizes().X[::2], k=3),
+        _placed(_("An outlier"), np.vstack([pair, [38, 24]]), k=2),
         {"name": _("Your own points"), "points": [], "centers": []},
     ]
 
 
-def _placed(name: str, X: np.ndarray, k: int, seed: int) -> dict[str, Any]:
+def _placed(name: str, X: np.ndarray, k: int) -> dict[str, Any]:
     middle = (X.min(axis=0) + X.max(axis=0)) / 2
     points = ((X - middle) * 0.88 * (BOARD / np.ptp(X, axis=0)).min()).round(2)
-    centers = initial_centers(points, k, "random", seed)
+    centers = initial_centers(points, k, "random", seed=0)
     return {"name": name, "points": points.tolist(), "centers": centers.tolist()}
 
 

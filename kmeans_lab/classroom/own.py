@@ -71,7 +71,7 @@ class OwnPartition(engine.Partition):
 
     def assign(self, centers: np.ndarray) -> int:
         self.centers = centers
-        labels = engine.nearest(self.points.rows, centers, None)
+        labels = engine.nearest(self.points.rows, centers)
         if "assign" in self.written:
             labels = self._ask("assign", self._check_labels, labels, centers=centers)
         n_changed = self.relabel(centers, labels)

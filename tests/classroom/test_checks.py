@@ -1,9 +1,12 @@
 """Each check is given the mistakes that students make. The solutions show that it can be passed."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from IPython.core.compilerop import CachingCompiler
 
-from kmeans_lab.classroom.checks import (
+from kmeans_lab.classroom import (
     check_accuracy,
     check_assign,
     check_farthest,
@@ -36,9 +39,9 @@ def right_in_each(labels, truth):
 @pytest.mark.parametrize(
     ("check", "attempt", "advice"),
     [
-        (check_assign, lambda X, Z: None, "returns nothing"),
+        (check_assign, lambda X, Z: print(end=""), "returns nothing"),
         (check_assign, lambda X, Z: X - Z, "raised ValueError"),
-        (check_assign, lambda X, Z: "nearest", "should return numbers"),
+        (check_assign, lambda X, Z: "nearest", "should return a number"),
         (check_assign, squared, "shape (4, 3)"),
         (check_assign, lambda X, Z: squared(X, Z).argmax(1), "farthest centre"),
         (check_assign, lambda X, Z: squared(X, Z).argmin(0), "other axis"),
@@ -69,4 +72,36 @@ def right_in_each(labels, truth):
 )
 def test_a_mistake_is_named(check, attempt, advice):
     verdict = check(attempt)
-    assert not verdict and advice in repr(verdict)
+    assert not verdict and verdict.status == "failed" and advice in verdict.message
+
+
+def test_each_verdict_is_shown_and_tagged(shown):
+    def unwritten(X, centers):
+        """The index of the nearest centre."""
+
+    assert not check_assign(unwritten)
+    assert not check_assign(squared)
+    assert check_assign(lambda X, Z: squared(X, Z).argmin(1))
+    assert [tag["status"] for tag, _ in shown] == ["untried", "failed", "passed"]
+    for tag, bundle in shown:
+        assert (tag["kind"], tag["name"], tag["message"]) == (
+            "check",
+            "assign",
+            bundle["text/plain"],
+        )
+
+
+def test_an_error_gives_the_line_in_the_students_cell():
+    cell = "def update(X, labels, k):\n    k += 0\n    return np.stack([X, labels])\n"
+    names, file = {"np": np}, CachingCompiler().cache(cell)
+    exec(compile(cell, file, "exec"), names)
+    assert "line 3: return np.stack([X, labels])" in check_update(names["update"]).message
+
+
+def test_a_loop_that_never_ends_is_stopped_even_if_it_catches_errors():
+    def stubborn(X, labels, centers):
+        while True:
+            with suppress(Exception):
+                labels[len(X)]
+
+    assert "does not stop" in check_sse(stubborn).message

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from kmeans_core import kmeans
+from kmeans_core import SEEDING_RULES, kmeans
 from kmeans_lab import load_mnist, load_uci
-from kmeans_lab.classroom.playground import playground
+from kmeans_lab.classroom import playground
 
 CELL = """
 import kmeans_lab
-from kmeans_lab.classroom.playground import playground
-playground(kmeans_lab.load_mnist())
+from kmeans_lab.classroom import playground
+playground(kmeans_lab.setup(seed=2_023_001_815))
 """
 
 
@@ -68,7 +68,7 @@ def frontend():
 
 def test_every_control_redraws_the_result(frontend):
     mnist = load_mnist()
-    settings = {"m": 100, "k": 10, "init": "random", "seed": 0}
+    settings = {"m": 100, "k": 10, "init": "random", "seed": 2_023_001_815}
     for description, state, change in [
         ("Images, m", {"index": 3}, {"m": 1000}),
         ("Clusters, k", {"value": 7}, {"k": 7}),
@@ -101,6 +101,16 @@ def test_every_control_redraws_the_result(frontend):
     assert "from 1 to 60,000" in frontend.result
     frontend.click("description", "Clear picks")
     assert "Pick from 1" in frontend.result
+
+
+def test_no_class_is_lost_to_the_limit_on_k():
+    many = replace(load_mnist("test"), y=np.arange(10_000) % 62)
+    assert len(playground(many).run.centers) == 62
+
+
+def test_every_seeding_rule_is_offered():
+    offered = {rule for _, rule in playground(load_mnist("test")).rule.options}
+    assert offered > SEEDING_RULES.keys()
 
 
 def test_other_data():

@@ -104,6 +104,8 @@ function handleOf(j) {
     const nStates = states.length, from = now().centers[j], grip = placeOf(down);
     handle.setPointerCapture(down.pointerId);
     handle.onpointermove = (event) => {
+      const isTap = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 3;
+      if (isTap && states.length === nStates) return;
       states.length = nStates; // one drag is one change
       move(j, placeOf(event).map((value, axis) => from[axis] + value - grip[axis]));
     };
