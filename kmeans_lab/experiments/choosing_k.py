@@ -5,11 +5,18 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.metrics import pairwise_distances, silhouette_score
 
 from kmeans_core import Run, restarts
-from kmeans_engine import check_count, check_matrix, check_range
-from kmeans_lab.experiments.scaling import count_distinct
+from kmeans_engine import check_count, check_matrix, check_range, count_distinct
+from kmeans_lab.experiments.limits import principal_components
+
+__all__ = ["ks_around", "suggest_k", "sweep_k"]
+
+
+def ks_around(k: int) -> list[int]:
+    """At most 20 values in even steps up to twice k (or up to 10), with k among them."""
+    step = -(-k // 10)
+    return list(range(k % step or step, max(2 * k, 10) + 1, step))
 
 
 def sweep_k(
@@ -27,6 +34,8 @@ def sweep_k(
     The silhouette compares all pairs of points, so more than `max_rows` rows are sampled down.
     A k that would give every distinct point its own cluster is left out: its SSE is 0.
     """
+    from sklearn.metrics import pairwise_distances, silhouette_score
+
     check_count("n_references", n_references, least=2)
     check_count("max_rows", max_rows, least=4)
     points = check_matrix(X)
@@ -41,9 +50,8 @@ def sweep_k(
 
     runs = best_runs(points)
     sse = np.array([run.sse for run in runs])
-    centered = points - points.mean(axis=0, dtype=np.float64)
-    distances = pairwise_distances(centered)
-    sides = _principal_box(centered)
+    distances = pairwise_distances(points - points.mean(axis=0, dtype=np.float64))
+    sides = _principal_box(points)
     shape = len(points), len(sides)
     references = (sides * rng.random(shape) for _ in progress(range(n_references)))
     log_reference_sse = np.log([[run.sse for run in best_runs(noise)] for noise in references])
@@ -81,10 +89,9 @@ def _usable_ks(ks: Iterable[int], n_distinct: int) -> list[int]:
     return usable
 
 
-def _principal_box(centered: np.ndarray) -> np.ndarray:
+def _principal_box(points: np.ndarray) -> np.ndarray:
     """The side lengths of the box that holds the points, along their principal axes."""
-    left, singular_values, _ = np.linalg.svd(centered, full_matrices=False)
-    sides = np.ptp(left * singular_values, axis=0)
+    sides = np.ptp(principal_components(points), axis=0)
     return sides[sides > 1e-9 * sides.max()]  # Flat directions add work and nothing else.
 
 

@@ -1,27 +1,37 @@
 """What k-means costs in time and memory, beside the plain algorithm and scikit-learn."""
 
 import tracemalloc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from time import sleep
+from time import perf_counter, sleep
+from types import SimpleNamespace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
-from kmeans_core import kmeans, restarts
-from kmeans_lab.experiments.clock import timed
+from kmeans_core import MAX_ITER, kmeans
+from kmeans_lab.experiments.clock import Result, timed
+
+__all__ = ["growth_exponent", "pass_cost", "plain_pass", "race_scikit_learn", "stopwatch"]
 
 _BLOCK = 1000  # rows turned into float64 at a time
+_BRIEF = 0.02  # seconds; one hiccup can double a shorter time
 
-FORMATS = {
-    **dict.fromkeys(["Plain pass (ms)", "Images (MB)", "Working memory (MB)"], "{:,.2f}"),
-    **dict.fromkeys(["scikit-learn, Lloyd (ms)", "scikit-learn, Elkan (ms)"], "{:,.1f}"),
-    **dict.fromkeys(["Plain pass (million operations)", "Ours (ms)", "Its best ÷ ours"], "{:,.1f}"),
-    "Our pass (ms)": "{:.3f}",
-    "Same labels (%)": "{:.2f}",
-}
+
+@contextmanager
+def stopwatch(X: np.ndarray, k: int) -> Iterator[SimpleNamespace]:
+    """Time a block, in `.seconds`. The compiled code that X and k need is loaded beforehand."""
+    kmeans(X, k, init="random", seed=0, max_iter=2)
+    clock, began = SimpleNamespace(), perf_counter()
+    yield clock
+    clock.seconds = perf_counter() - began
+
+
+def _steadily_timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """`timed`, with two more tries for work that is brief."""
+    result, seconds = timed(work)
+    return result, min(seconds, timed(work, repeats=2)[1]) if seconds < _BRIEF else seconds
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
@@ -36,6 +46,8 @@ def peak_bytes(work: Callable[[], object]) -> int:
 
 def plain_pass(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
     """The centres after one pass that skips nothing: 3kmd operations to assign, md to update."""
+    from scipy.spatial.distance import cdist
+
     sums, sizes = np.zeros(centers.shape), np.zeros((len(centers), 1))
     for at in range(0, len(X), _BLOCK):
         block = X[at : at + _BLOCK].astype(np.float64)
@@ -47,42 +59,23 @@ def plain_pass(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
     return np.where(sizes > 0, sums / np.maximum(sizes, 1), centers)
 
 
-def pass_costs(X: np.ndarray, sizes: Iterable[int], k: int, n_runs: int, seed: int) -> pd.DataFrame:
-    """For each m: the `operations` of a plain pass, the seconds of a `plain` pass and of the mean
-    pass in `ours`, and the bytes of the `data` and of a run's `working` memory.
+def pass_cost(X: np.ndarray, k: int, seed: int) -> dict[str, float]:
+    """The `operations` and seconds of a `plain` pass, the mean seconds of `ours` over one run,
+    and the bytes of the `data` and of the run's `working` memory.
     """
-    rows = []
-    for m in sizes:
-        images = X[:m]
-        one_run = partial(kmeans, images, k, init="random", seed=np.random.default_rng(seed))
-        one_run(max_iter=1)  # Loading compiled code is neither time nor memory of a run.
-        working = peak_bytes(one_run)
-        runs, seconds = zip(*(timed(one_run) for _ in range(n_runs)), strict=True)
-        rows.append(
-            {
-                "m": m,
-                "operations": (3 * k + 1) * images.size,
-                "plain": timed(partial(plain_pass, images, runs[0].centers), repeats=2)[1],
-                "ours": sum(seconds) / sum(run.n_iter for run in runs),
-                "data": images.nbytes,
-                "working": working,
-            }
-        )
-    return pd.DataFrame(rows)
-
-
-def cost_table(costs: pd.DataFrame) -> pd.DataFrame:
-    """`pass_costs` in the units of the report."""
-    by_m = costs.set_index("m")
-    return pd.DataFrame(
-        {
-            "Plain pass (million operations)": by_m["operations"] / 1e6,
-            "Plain pass (ms)": 1000 * by_m["plain"],
-            "Our pass (ms)": 1000 * by_m["ours"],
-            "Images (MB)": by_m["data"] / 1e6,
-            "Working memory (MB)": by_m["working"] / 1e6,
-        }
-    )
+    one_run = partial(kmeans, X, k, init="random", seed=seed)
+    start = one_run(max_iter=0).centers
+    plain_pass(X[:k], start)  # Loading code is neither time nor memory of a run.
+    one_run(max_iter=2)
+    run, seconds = _steadily_timed(one_run)
+    return {
+        "m": len(X),
+        "operations": (3 * k + 1) * X.size,
+        "plain": _steadily_timed(partial(plain_pass, X, start))[1],
+        "ours": seconds / run.n_iter,
+        "data": X.nbytes,
+        "working": peak_bytes(one_run),
+    }
 
 
 def growth_exponent(sizes: ArrayLike, costs: ArrayLike) -> float:
@@ -90,59 +83,29 @@ def growth_exponent(sizes: ArrayLike, costs: ArrayLike) -> float:
     return float(np.polyfit(np.log(sizes), np.log(costs), 1)[0])
 
 
-def race_scikit_learn(
-    X: np.ndarray, sizes: Iterable[int], k: int, n_runs: int, seed: int
-) -> pd.DataFrame:
-    """For each m, the seconds a run of `ours` and of scikit-learn's `lloyd` and `elkan`.
+def race_scikit_learn(X: np.ndarray, start: np.ndarray) -> dict[str, float]:
+    """The seconds of a whole run from `start`: `ours`, and scikit-learn's `lloyd` and `elkan`.
 
-    All three get the same starts and run until no label changes. scikit-learn gets float32, its
-    fastest input, made outside the clock. `agreement` is the least share of labels, over the
-    runs, that it has in common with ours: float32 can tip a near-tie.
+    All three run until no label changes. scikit-learn gets float32, its fastest input, made
+    outside the clock. `agreement` is the least share of labels that it has in common with ours:
+    float32 can tip a near-tie.
     """
-    rng = np.random.default_rng(seed)
-    rows = []
-    for m in sizes:
-        images, floats = X[:m], X[:m].astype(np.float32)
-        starts = np.array([images[rng.choice(m, k, replace=False)] for _ in range(n_runs)])
-        contestants = {
-            "ours": partial(_our_labels, images),
-            "lloyd": partial(_their_labels, floats, "lloyd"),
-            "elkan": partial(_their_labels, floats, "elkan"),
-        }
-        row, labels = {"m": float(m)}, {}
-        for name, contestant in contestants.items():
-            sleep(0.1)  # The last contestant's idle threads spin for a moment.
-            contestant(starts[:1], max_iter=1)  # Wakes this one's threads and loads its code.
-            labels[name], seconds = timed(partial(contestant, starts, max_iter=1000))
-            row[name] = seconds / n_runs
-        same = np.array([labels["lloyd"], labels["elkan"]]) == labels["ours"]
-        rows.append(row | {"agreement": same.mean(axis=2).min()})
-    race = pd.DataFrame(rows).astype({"m": int})
-    return race.assign(ratio=race[["lloyd", "elkan"]].min(axis=1) / race["ours"])
+    from sklearn.cluster import KMeans
 
+    k, floats = len(start), X.astype(np.float32)
 
-def race_table(race: pd.DataFrame) -> pd.DataFrame:
-    """`race_scikit_learn` in the units of the report."""
-    by_m = race.set_index("m")
-    return pd.DataFrame(
-        {
-            "Ours (ms)": 1000 * by_m["ours"],
-            "scikit-learn, Lloyd (ms)": 1000 * by_m["lloyd"],
-            "scikit-learn, Elkan (ms)": 1000 * by_m["elkan"],
-            "Its best ÷ ours": by_m["ratio"],
-            "Same labels (%)": 100 * by_m["agreement"],
-        }
-    )
+    def ours(rows: int, max_iter: int) -> np.ndarray:
+        return kmeans(X[:rows], k, init=start, max_iter=max_iter).labels
 
+    def theirs(algorithm: str, rows: int, max_iter: int) -> np.ndarray:
+        model = KMeans(k, init=start, n_init=1, tol=0, max_iter=max_iter, algorithm=algorithm)
+        return model.fit(floats[:rows]).labels_
 
-def _our_labels(X: np.ndarray, starts: np.ndarray, max_iter: int) -> list[np.ndarray]:
-    return [run.labels for run in restarts(X, starts.shape[1], init=starts, max_iter=max_iter)]
-
-
-def _their_labels(
-    X: np.ndarray, algorithm: str, starts: np.ndarray, max_iter: int
-) -> list[np.ndarray]:
-    from sklearn.cluster import KMeans  # slow to import, and only the race needs it
-
-    options = {"n_init": 1, "tol": 0, "max_iter": max_iter, "algorithm": algorithm}
-    return [KMeans(len(start), init=start, **options).fit(X).labels_ for start in starts]
+    contestants = {"ours": ours} | {name: partial(theirs, name) for name in ("lloyd", "elkan")}
+    labels, seconds = {}, {}
+    for name, contestant in contestants.items():
+        sleep(0.1)  # The last contestant's idle threads spin for a moment.
+        contestant(max(2000, 2 * k), 2)  # Wakes this one's threads and loads its code.
+        labels[name], seconds[name] = _steadily_timed(partial(contestant, len(X), MAX_ITER))
+    agreement = min(np.mean(found == labels["ours"]) for found in labels.values())
+    return {"m": len(X), **seconds, "agreement": float(agreement)}

@@ -5,23 +5,27 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from kmeans_lab.experiments.choosing_k import suggest_k
+from kmeans_lab.locale import _
 from kmeans_lab.plots.style import BLUE, GREY, RED, new_figure
 
+__all__ = ["k_sweep"]
 
-def plot_k_sweep(sweep: pd.DataFrame, true_k: int | None = None) -> Figure:
+
+def k_sweep(sweep: pd.DataFrame, true_k: int | None = None) -> Figure:
     """A `sweep_k` table. A ring marks each criterion's choice, and a dashed line `true_k`."""
     figure, (elbow, silhouette, gap) = new_figure(1, 3, height=2.6, sharex=True)
     by_k, choices = sweep.set_index("k"), suggest_k(sweep)
+    by_k["elbow"] = 100 * by_k["sse"] / by_k["sse"].iloc[0]
     panels = [
-        (elbow, "elbow", 100 * by_k["sse"] / by_k["sse"].iloc[0], "Relative SSE (%)"),
-        (silhouette, "silhouette", by_k["silhouette"], "Mean silhouette"),
-        (gap, "gap", by_k["gap"], "Gap in log SSE"),
+        (elbow, "elbow", _("Elbow: $k$ = {k}"), _("Relative SSE (%)")),
+        (silhouette, "silhouette", _("Silhouette: $k$ = {k}"), _("Mean silhouette")),
+        (gap, "gap", _("Gap: $k$ = {k}"), _("Gap in log SSE")),
     ]
-    for axes, name, curve, label in panels:
-        k = choices[name]
+    for axes, name, title, label in panels:
+        k, curve = choices[name], by_k[name]
         axes.plot(curve, "o-", color=BLUE, markersize=4, linewidth=1.5)
         axes.plot(k, curve[k], "o", color=RED, markersize=12, fillstyle="none", markeredgewidth=2)
-        axes.set(title=f"{name.capitalize()}: $k$ = {k}", xlabel="Clusters, $k$", ylabel=label)
+        axes.set(title=title.format(k=k), xlabel=_("Clusters, $k$"), ylabel=label)
         axes.margins(0.08)
         if true_k is not None:
             axes.axvline(true_k, color=GREY, linestyle="--", linewidth=1, zorder=1)

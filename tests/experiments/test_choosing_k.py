@@ -5,9 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_score
 
-from kmeans_lab.experiments.choosing_k import suggest_k, sweep_k
+from kmeans_lab.experiments.choosing_k import ks_around, suggest_k, sweep_k
 from kmeans_lab.experiments.shapes import round_groups
-from kmeans_lab.plots.choosing_k import plot_k_sweep
 
 SMALL = {"ks": range(1, 8), "n_runs": 3, "n_references": 5}
 
@@ -36,7 +35,7 @@ def test_only_the_gap_can_say_that_there_are_no_clusters():
     assert choices["gap"] == 1 < min(choices["elbow"], choices["silhouette"])
 
 
-@settings(derandomize=True, max_examples=5, deadline=None)
+@settings(max_examples=5)
 @given(scale=st.sampled_from([2.0**-20, 3.0, 2.0**30]), offset=st.floats(-1e8, 1e8))
 def test_units_and_origin_do_not_matter(scale, offset):
     X = round_groups(2).X
@@ -72,7 +71,7 @@ def test_bad_input_is_named():
         sweep_k(X, max_rows=10)
 
 
-def test_plot_names_each_choice():
-    figure = plot_k_sweep(sweep_k(round_groups(4).X, **SMALL), true_k=4)
-    titles = [axes.get_title() for axes in figure.axes]
-    assert titles == ["Elbow: $k$ = 4", "Silhouette: $k$ = 4", "Gap: $k$ = 4"]
+@pytest.mark.parametrize("k", [2, 10, 11, 26, 200])
+def test_the_sweep_has_the_number_of_classes_well_inside(k):
+    ks = ks_around(k)
+    assert k in ks[1:-1] and len(ks) <= 20
