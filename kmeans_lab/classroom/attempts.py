@@ -16,11 +16,14 @@ from kmeans_lab.locale import _
 Step = Callable[..., Any]
 
 MAX_LINES = 1_000_000  # that may run on a case of a few points
-_IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
 class Mistake(ValueError):
     """What is wrong with a student's function, in words for the student."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback, which would be all our code."""
+        return str(self).splitlines()
 
 
 class _Endless(BaseException):
@@ -39,11 +42,13 @@ def is_written(step: Step) -> bool:
     """Whether its body is more than a docstring, comments, `pass` or `...`."""
     if not callable(step):
         raise TypeError(f"Give the function itself, with no brackets after its name, not {step!r}")
-    code = getattr(step, "__code__", None)
-    return code is None or any(
-        each.opname not in _IDLE or ("CONST" in each.opname and each.argval is not None)
-        for each in dis.get_instructions(code)
-    )
+    return not hasattr(step, "__code__") or _operations(step) != _operations(lambda: None)
+
+
+def _operations(step: Step) -> list[tuple[str, Any]]:
+    return [
+        (each.opname, each.argval) for each in dis.get_instructions(step) if each.opname != "NOP"
+    ]
 
 
 def answer_of(step: Step, arguments: Mapping[str, Any], is_small: bool = False) -> np.ndarray:

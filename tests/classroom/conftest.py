@@ -12,7 +12,7 @@ def browser(chromium):
 
 @pytest.fixture
 def visit(browser):
-    """Open HTML, or what players have `shown`. The test fails if the page logs or fetches anything."""
+    """Open HTML, or what was `shown`. The test fails if the page logs or fetches anything."""
     pages, complaints = [], []
 
     def open_page(content, width=1280, height=720, **options):

@@ -178,7 +178,7 @@ def test_the_regions_and_the_sse_follow_a_drag_and_back_undoes_it(open_plane):
     regions = board.read(
         "circle",
         """c => [...c.parentNode.querySelectorAll("polygon")].findIndex(
-            region => region.isPointInFill(new DOMPoint(c.cx.baseVal.value, c.cy.baseVal.value)))""",
+            p => p.isPointInFill(new DOMPoint(c.cx.baseVal.value, c.cy.baseVal.value)))""",
     )
     assert (regions == next(steps(board.points, 4, board.centers)).labels).all()
     mouse.press("Back")
