@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from kmeans_lab.export import FILE_NAMES, working_copy
+from kmeans_lab import locale
+from kmeans_lab.export import FILE_NAMES
 from kmeans_lab.lab.options import SETTINGS_FILE, Options, find_working_copy, read_settings
 
 EXAMPLES = f"""\
@@ -17,7 +18,7 @@ examples:
   kmeans-lab report --quick       a first look at the report, at small sizes
   kmeans-lab report --author "Ada Lovelace" --student-id 1815 --format pdf,docx
   kmeans-lab report 0 1 5 11      only these notebooks
-  kmeans-lab report --no-execute  from the saved outputs, after fixing a typo
+  kmeans-lab report hand_in --lang zh --format docx   the course's short report, in Chinese
   kmeans-lab report --images train_images.mat --labels train_labels.mat
 
 The cover's other fields are in the working copy's {SETTINGS_FILE}.
@@ -58,7 +59,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    about = "run the notebooks and write the report; the notebooks are left as they are"
+    about = "write the report, running only what has changed; the notebooks are left as they are"
     report_parser = commands.add_parser("report", help=about, description=about)
     report_parser.set_defaults(command=report)
     add_run_options(report_parser)
@@ -75,15 +76,18 @@ def build_parser() -> argparse.ArgumentParser:
     add("--student-id", metavar="ID", help="the student number on the cover")
     add("--code", action="store_true", help="show the code, and add the core as an appendix")
     add("--exercises", action="store_true", help="include the exercises and your answers")
-    add("--no-execute", action="store_true", help="export the outputs saved in the notebooks")
+    add = report_parser.add_mutually_exclusive_group().add_argument
+    add("--fresh", action="store_true", help="run every notebook, even those that have not changed")
+    add("--no-execute", action="store_true", help="run nothing: export the saved outputs")
 
     about = "make a working copy of the notebooks, to edit and run"
     init_parser = commands.add_parser("init", help=about, description=about)
     init_parser.set_defaults(command=init)
     init_parser.add_argument("folder", type=Path, metavar="DIR", help="where to put it")
-    init_parser.add_argument(
-        "--solutions", action="store_true", help="add the exercises' solutions"
-    )
+    init_parser.add_argument("--lang", choices=locale.LANGUAGES, default="en", help="its language")
+    add = init_parser.add_mutually_exclusive_group().add_argument
+    add("--solutions", action="store_true", help="add the exercises' solutions")
+    add("--blank", action="store_true", help="with no outputs and no answers, to hand out")
 
     about = "run the working copy's notebooks, and save the new outputs in them"
     run_parser = commands.add_parser("run", help=about, description=about)
@@ -92,6 +96,9 @@ def build_parser() -> argparse.ArgumentParser:
     run_parser.add_argument(
         "--figures", type=Path, default="figures", metavar="DIR", help="where figures go (figures)"
     )
+
+    about = "renew a working copy that an earlier version made, and keep your own cells"
+    commands.add_parser("upgrade", help=about, description=about).set_defaults(command=upgrade)
     return parser
 
 
@@ -105,8 +112,9 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
         "a report started elsewhere uses the installed ones)",
     )
     add("--quick", action="store_true", help="run every section at small sizes")
-    add("--seed", type=seed, metavar="N", help="use this seed in place of each notebook's own")
-    add("--images", type=Path, metavar="FILE", help="1,000 or more images, in place of MNIST")
+    add("--seed", type=seed, metavar="N", help="one seed for every notebook")
+    add("--lang", choices=locale.LANGUAGES, help="the language of the text, figures and tables")
+    add("--images", type=Path, metavar="PATH", help="1,000 or more images, in place of MNIST")
     add("--labels", type=Path, metavar="FILE", help="their labels, if in a file of their own")
 
 
@@ -126,45 +134,74 @@ def seed(text: str) -> int:
 
 def run_options(arguments: argparse.Namespace, folder: Path | None) -> Options:
     """The settings file's options, overruled by the command line's."""
-    options = replace(Options.of(folder), quick=arguments.quick, seed=arguments.seed)
+    given = {name: getattr(arguments, name) for name in ("quick", "seed", "lang")}
+    options = replace(Options.of(folder), **{k: v for k, v in given.items() if v is not None})
     if arguments.images:  # The labels in the settings file belong to other images.
         options = replace(options, images=arguments.images.absolute(), labels=None)
     if arguments.labels:
         if options.images is None:
             raise ValueError("--labels needs --images, the file of the images that they label")
         options = replace(options, labels=arguments.labels.absolute())
+    locale.use(options.lang)
     return options
 
 
+def current_copy() -> Path:
+    folder = find_working_copy(Path.cwd())
+    if folder is None:
+        raise ValueError("this folder is not a working copy: make one with `kmeans-lab init DIR`")
+    return folder
+
+
+# The commands import late, so that --help is instant.
+
+
 def report(arguments: argparse.Namespace) -> None:
-    from kmeans_lab.export.commands import write_report  # Late, so that --help is instant.
+    from kmeans_lab.export import working_copy
+    from kmeans_lab.export.commands import write_report
     from kmeans_lab.export.document import Request
 
     folder = find_working_copy(Path.cwd())
     print(f"Working copy: {folder or 'none here, so the installed notebooks stand in'}")
-    cover = read_settings(folder).get("cover", {}) if folder else {}
+    options = run_options(arguments, folder)
+    settings = read_settings(folder) if folder else {}
     given = {"author": arguments.author, "student_id": arguments.student_id}
-    cover |= {field: value for field, value in given.items() if value is not None}
-    write_report(
-        working_copy.select(arguments.notebooks, folder or working_copy.installed()),
-        run_options(arguments, folder),
-        Request(cover, arguments.format, arguments.code, arguments.exercises),
-        arguments.out,
-        execute=not arguments.no_execute,
+    cover = settings.get("cover", {}) | {k: v for k, v in given.items() if v is not None}
+    if "title" in cover:  # It is translated only if it is still ours.
+        cover["title"] = locale.catalogue(options.lang).get(str(cover["title"]), cover["title"])
+    numbered = settings.get("numbered", True)
+    request = Request(
+        *(cover, arguments.format, arguments.code, arguments.exercises, options.lang, numbered)[
+            : len(Request.__dataclass_fields__)
+        ]
     )
+    paths = working_copy.select(arguments.notebooks, folder or working_copy.installed())
+    write_report(paths, options, request, arguments.out, not arguments.no_execute, arguments.fresh)
+    if folder and (others := working_copy.left_out(paths, folder, options.lang)):
+        names = ", ".join(path.stem for path in others)
+        print(f"Not in this report: {names}. Name a notebook in the command to export it.")
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from kmeans_lab.export import working_copy
     from kmeans_lab.export.commands import refresh
+    from kmeans_lab.export.running.store import Store
 
-    folder = find_working_copy(Path.cwd())
-    if folder is None:
-        raise ValueError("this folder is not a working copy: make one with `kmeans-lab init DIR`")
+    folder = current_copy()
     paths = working_copy.select(arguments.notebooks, folder)
-    refresh(paths, run_options(arguments, folder), arguments.figures)
+    refresh(paths, run_options(arguments, folder), arguments.figures, Store(folder))
 
 
 def init(arguments: argparse.Namespace) -> None:
-    working_copy.create(arguments.folder, solutions=arguments.solutions)
+    from kmeans_lab.export import working_copy
+
+    working_copy.create(arguments.folder, arguments.lang, arguments.solutions, arguments.blank)
     print(f"The working copy is in {arguments.folder}.")
     print("There, `jupyter lab` opens the notebooks and `kmeans-lab report` exports them.")
+
+
+def upgrade(arguments: argparse.Namespace) -> None:
+    from kmeans_lab.export.upgrade import upgrade
+
+    folder = current_copy()
+    upgrade(folder, Options.of(folder).lang)

@@ -5,4 +5,5 @@ FILE_NAMES = {
     "pdf": "report.pdf",
     "docx": "report.docx",
     "slides": "slides.pdf",
+    "pptx": "slides.pptx",
 }
