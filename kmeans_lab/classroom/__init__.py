@@ -16,7 +16,7 @@ from kmeans_lab.classroom.player import play
 if TYPE_CHECKING:
     from kmeans_lab.classroom.widgets import Playground
     from kmeans_lab.datasets import Dataset
-    from kmeans_lab.lab import Lab
+    from kmeans_lab.lab.notebook import Lab
 
 __all__ = [
     "check_accuracy",

@@ -18,12 +18,8 @@ Step = Callable[..., Any]
 MAX_LINES = 1_000_000  # that may run on a case of a few points
 
 
-class Mistake(ValueError):
+class Mistake(Exception):
     """What is wrong with a student's function, in words for the student."""
-
-    def _render_traceback_(self) -> list[str]:
-        """Jupyter shows this in place of a traceback, which would be all our code."""
-        return str(self).splitlines()
 
 
 class _Endless(BaseException):

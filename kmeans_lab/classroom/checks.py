@@ -21,14 +21,16 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.status == "passed"
 
+    def show(self, name: str) -> "Verdict":
+        outputs.show({"text/plain": self.message}, "check", name=name, **vars(self))
+        return self
+
     def _ipython_display_(self) -> None:
         """The check has shown it already, so that it shows from any line of a cell."""
 
 
 def _check(name: str, step: Step, cases: Iterable[Case]) -> Verdict:
-    verdict = _judge(step, cases)
-    outputs.show({"text/plain": verdict.message}, "check", name=name, **vars(verdict))
-    return verdict
+    return _judge(step, cases).show(name)
 
 
 def _judge(step: Step, cases: Iterable[Case]) -> Verdict:

@@ -18,7 +18,8 @@ from kmeans_lab.classroom.attempts import (
     is_written,
     try_case,
 )
-from kmeans_lab.classroom.checks import WRAPS, assign_cases, update_cases
+from kmeans_lab.classroom.checks import WRAPS, Verdict, assign_cases, update_cases
+from kmeans_lab.formats import listing
 from kmeans_lab.locale import _
 
 # As shares of the points' variance: room for float32's rounding, and not for a wrong formula.
@@ -26,7 +27,7 @@ DISTANCE_SLACK, MEAN_SLACK = 1e-5, 1e-8
 
 
 class OwnSteps(list[Run]):
-    """A record for each pass. `own` names those of "assign" and "update" that the student wrote."""
+    """A record for each pass. `own` names those of the student's functions that made them."""
 
     own: tuple[str, ...] = ()
 
@@ -42,15 +43,37 @@ def own_steps(
 ) -> OwnSteps:
     """What `steps` gives, made by your `assign(X, centers)` and `update(X, labels, k)`.
 
-    Ours stands in for a function whose body is still empty. One that is written and goes wrong
-    raises a ValueError that says how.
+    Ours stands in for a function that is still empty, or that goes wrong. A verdict says which.
     """
     given = {"assign": assign, "update": update}
     written = {name: step for name, step in given.items() if is_written(step)}
-    partition = partial(OwnPartition, written, np.asarray(X))
-    records = OwnSteps(steps(X, k, init, seed, max_iter, partition))
-    records.own = tuple(written)
-    return records
+    faults = []
+    while True:
+        partition = partial(OwnPartition, written, np.asarray(X))
+        try:
+            records = OwnSteps(steps(X, k, init, seed, max_iter, partition))
+        except _WrongStep as wrong:
+            name, advice = wrong.args
+            fault = _("Your `{name}` is not right yet, so ours ran in its place. {advice}")
+            faults.append(fault.format(name=name, advice=advice))
+            del written[name]
+        else:
+            records.own = tuple(written)
+            _verdict(records.own, faults).show("own_steps")
+            return records
+
+
+def _verdict(own: tuple[str, ...], faults: list[str]) -> Verdict:
+    if faults:
+        return Verdict("failed", "\n\n".join(faults))
+    if not own:
+        return Verdict("untried", _("Neither function is written yet, so ours ran."))
+    names = listing(f"`{name}`" for name in own)
+    return Verdict("passed", _("Your {names} ran, and every step was right.").format(names=names))
+
+
+class _WrongStep(Exception):
+    """Holds the step's name, and the advice."""
 
 
 class OwnPartition(engine.Partition):
@@ -143,5 +166,4 @@ def _blame(name: str) -> Iterator[None]:
     try:
         yield
     except Mistake as mistake:
-        message = _("Your `{name}` is not right yet. {advice}").format(name=name, advice=mistake)
-        raise Mistake(message) from None
+        raise _WrongStep(name, str(mistake)) from None

@@ -1,6 +1,7 @@
 """A student's two functions in the core's loop, against `steps`."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -52,9 +53,10 @@ def assert_same(own, ours):
         ((dotted, documented), ()),
     ],
 )
-def test_the_records_are_the_cores_whoever_wrote_the_steps(pair, own):
+def test_the_records_are_the_cores_whoever_wrote_the_steps(shown, pair, own):
     passes = own_steps(*pair, DIGITS, 10, init="random", seed=3)
     assert passes.own == own
+    assert [tag["status"] for tag, _ in shown] == ["passed" if own else "untried"]
     assert_same(passes, steps(DIGITS, 10, init="random", seed=3))
 
 
@@ -72,6 +74,12 @@ def test_it_is_the_students_code_that_runs_and_float32_is_good_enough():
 
     last = own_steps(assign, rough, DIGITS, 10, seed=0)[-1]
     assert last.converged and (last.centers == np.float32(last.centers)).all()
+
+
+def assert_failed(shown, pattern):
+    ((tag, bundle),) = shown
+    assert (tag["kind"], tag["name"], tag["status"]) == ("check", "own_steps", "failed")
+    assert re.search(pattern, bundle["text/plain"], re.DOTALL)
 
 
 def half_written(X, centers):
@@ -113,9 +121,11 @@ def adding_bytes(X, labels, k):
         (lambda X, Z: assign(X, Z.astype(X.dtype)), "wrap"),
     ],
 )
-def test_a_wrong_assign_is_named(wrong, advice):
-    with pytest.raises(ValueError, match=f"(?s)Your `assign`.*{advice}"):
-        own_steps(wrong, update, DIGITS, 10, seed=0)
+def test_a_wrong_assign_is_named(shown, wrong, advice):
+    passes = own_steps(wrong, update, DIGITS, 10, seed=0)
+    assert_failed(shown, f"Your `assign`.*ours ran.*{advice}")
+    assert passes.own == ("update",)
+    assert_same(passes, steps(DIGITS, 10, seed=0))
 
 
 @pytest.mark.parametrize(
@@ -129,23 +139,26 @@ def test_a_wrong_assign_is_named(wrong, advice):
         (on_images(lambda X, c, k: X[k, k, k], update), r"IndexError.*line \d+: .*X\[k, k, k\]"),
     ],
 )
-def test_a_wrong_update_is_named(wrong, advice):
-    with pytest.raises(ValueError, match=f"(?s)Your `update`.*{advice}"):
-        own_steps(assign, wrong, DIGITS, 10, seed=0)
+def test_a_wrong_update_is_named(shown, wrong, advice):
+    assert own_steps(assign, wrong, DIGITS, 10, seed=0).own == ("assign",)
+    assert_failed(shown, f"Your `update`.*ours ran.*{advice}")
 
 
-def test_a_cycle_among_near_ties_is_stopped():
+def test_two_wrong_steps_are_both_named(shown):
+    assert own_steps(half_written, adding_bytes, DIGITS, 10, seed=0).own == ()
+    assert_failed(shown, "`assign`.*returns nothing.*`update`.*wrap")
+
+
+def test_a_cycle_among_near_ties_is_stopped(shown):
     """The far point makes the variance so large that the near ones pass as tied."""
     turns = itertools.cycle([[0, 1, 1, 2], [0, 0, 1, 2]])
     X = np.array([[0.0], [1], [2], [1e6]])
-    with pytest.raises(ValueError, match="circle"):
-        own_steps(
-            lambda X, Z: next(turns) if X.shape[1] == 1 else assign(X, Z),
-            update,
-            X,
-            3,
-            X[[0, 2, 3]],
-        )
+
+    def fickle(X, centers):
+        return next(turns) if X.shape[1] == 1 else assign(X, centers)
+
+    own_steps(fickle, update, X, 3, X[[0, 2, 3]])
+    assert_failed(shown, "circle")
 
 
 def test_a_call_in_place_of_the_function():
