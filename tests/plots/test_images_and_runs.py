@@ -40,3 +40,9 @@ def test_a_history_matches_a_run_worked_by_hand():
     sse, moved = (axes.lines[0].get_xydata().tolist() for axes in plots.histories([passes]).axes)
     assert sse == [[1, 164], [2, 24], [3, 4]]
     assert moved == [[2, 1], [3, 0]]
+
+
+def test_dots_are_as_large_as_their_chance_in_kmeans_plus_plus():
+    [axes] = plots.plus_plus(np.array([[0.0, 0], [0, 1], [3, 0]]), np.array([0, 2])).axes
+    areas = axes.collections[0].get_sizes()
+    assert areas / areas.sum() == pytest.approx([0, 0.1, 0.9])
