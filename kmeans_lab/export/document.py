@@ -1,26 +1,32 @@
 """The whole report: the notebooks' pieces, with a cover, an abstract, references and a record."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from babel.dates import format_date
+from lxml.html import HtmlElement
+
+from kmeans_lab import locale, references
+from kmeans_lab.export import links, numbering, summary
+from kmeans_lab.export.cells import Piece, block, code, heading
+from kmeans_lab.export.markup import element, from_markdown
 from kmeans_lab.export.notebook import Notebook
-from kmeans_lab.export.pieces import Piece, cut
-from kmeans_lab.lab.findings import findings_markdown, questions
-from kmeans_lab.lab.outputs import tagged
-from kmeans_lab.prose import listing, plain
-from kmeans_lab.references import cited
+from kmeans_lab.export.pieces import cut
+from kmeans_lab.locale import N_, _
 
-Finding = tuple[dict[str, Any], str]  # its tag, and its Markdown
-
-DEFAULT_TITLE = "Clustering images with k-means"
-COVER_LABELS = {"student_id": "Student ID", "course": "Course", "lecturer": "Lecturer"}
-QUICK_NOTICE = "A quick run, at small sizes and with few runs: its numbers are only a rough guide."
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!\b[ei]\.[ge]\.)(?<!\bvs\.)\s")
+DEFAULT_TITLE = N_("Clustering images with k-means")
+COVER_LABELS = {
+    "student_id": N_("Student ID"),
+    "course": N_("Course"),
+    "lecturer": N_("Lecturer"),
+    "college": N_("College"),
+    "major": N_("Major"),
+    "class": N_("Class"),
+}
+LANGUAGE_TAGS = {"en": "en-GB", "zh": "zh-CN"}
 
 
 @dataclass(frozen=True)
@@ -31,109 +37,114 @@ class Request:
     formats: tuple[str, ...] = ("html", "pdf")
     code: bool = False
     exercises: bool = False
+    lang: str = "en"
+    numbered: bool = True
 
 
 @dataclass(frozen=True)
 class Document:
-    """What assets/reader.lua reads. `cover` is plain text, and the rest is Markdown."""
+    """`cover` is plain text. `front` holds the abstract and the table of checks, if there are any."""
 
     cover: dict[str, Any]
-    abstract: str
-    pieces: list[Piece]
+    front: list[Piece]
+    pieces: list[Piece]  # with those that are not `reported`, for the slides
+    answers: list[Piece]  # to the lab's questions, each with its question as `slide`
+
+    @property
+    def body(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.reported]
 
 
 def compose(notebooks: list[Notebook], request: Request) -> Document:
     """The report on these notebooks, which claims nothing that they do not show."""
-    contents = [notebook.content for notebook in notebooks]
-    setups = [tag for content in contents for tag, _ in tagged(content, "setup")]
-    findings = [finding for content in contents for finding in tagged(content, "finding")]
-    summary = {"kind": "prose", "text": findings_markdown(contents) if findings else ""}
-    pieces = [
-        summary if piece["kind"] == "findings" else piece
-        for notebook in notebooks
-        for piece in cut(notebook, request.exercises)
+    locale.use(request.lang)
+    pieces = [piece for notebook in notebooks for piece in cut(notebook, request.exercises)]
+    shown = [piece for piece in pieces if piece.reported]
+    for piece in pieces:
+        if piece.kind == "finding":
+            label = _("{label}.").format(label=_("Finding"))
+            text = from_markdown(f"<b>{label}</b> {piece.text}")
+            piece.html.append(element("div", *text, style="finding"))
+        elif piece.kind == "findings":
+            piece.html = from_markdown(summary.findings(shown))
+    front = [
+        *_part("abstract", _("Abstract"), list(from_markdown(summary.abstract(shown)))),
+        *_part("checks", _("Checks"), summary.checks(pieces) if request.exercises else []),
     ]
-    references = _references(pieces)
-    pieces = [piece for piece in pieces if piece["kind"] != "references"]
-    pieces += _answer_slides(findings)
-    if references:
-        pieces += [_unnumbered("References"), _prose(references, "references")]
+    answers = [
+        Piece("answer", from_markdown(answer), slide=question)
+        for question, answer in summary.answers(shown)
+    ]
+    setups = summary.tags(pieces, "setup")
+
+    cited = links.link_citations(front + shown)
+    own = [piece for piece in shown if piece.kind == "references" and len(piece.html)]
+    pieces = [piece for piece in pieces if piece.kind != "references"]
+    pieces += _references(cited, own)
     if setups:
-        pieces.append(_prose(_record(setups), "record"))
+        pieces.append(block("record", element("div", *summary.record(setups), style="record")))
     if request.code:
-        pieces = [piece | {"shown": True} for piece in pieces + _appendix()]
-    cover = _cover(request.cover, quick=any(setup["quick"] for setup in setups))
-    return Document(cover, _abstract(setups, findings), pieces)
+        pieces += _appendix()
+        for piece in pieces:
+            if piece.kind == "code":
+                piece.html[0].classes.add("shown")
+
+    cover = _cover(request, quick=any(setup["quick"] for setup in setups))
+    document = Document(cover, front, pieces, answers)
+    numbering.number_sections(document.body, request.numbered)
+    numbering.number_exhibits(document.body)
+    links.resolve(pieces + front + answers)
+    return document
 
 
-def _cover(fields: dict[str, Any], quick: bool) -> dict[str, Any]:
-    given = {name: str(value).strip() for name, value in fields.items()}
-    today = date.today()
+def _part(kind: str, title: str, blocks: list[HtmlElement]) -> list[Piece]:
+    whole = element("div", element("div", title, style="front-title"), *blocks, style=kind)
+    return [block(kind, whole, place=f"the {kind}")] if blocks else []
+
+
+def _cover(request: Request, quick: bool) -> dict[str, Any]:
+    given = {name: element("p", str(value)).text.strip() for name, value in request.cover.items()}
+    title, author, day = (given.pop(name, "") for name in ("title", "author", "date"))
+    language = LANGUAGE_TAGS[request.lang]
+    notice = _("A quick run, at small sizes and with few runs: its numbers are only a rough guide.")
     return {
-        "title": given.get("title") or DEFAULT_TITLE,
-        "author": given.get("author", ""),
+        "title": title if title not in ("", DEFAULT_TITLE) else _(DEFAULT_TITLE),
+        "author": author,
         "details": [
-            f"{label}: {given[name]}" for name, label in COVER_LABELS.items() if given.get(name)
+            _("{label}: {value}").format(label=_label(name), value=value)
+            for name, value in given.items()
+            if value
         ],
-        "date": given.get("date") or f"{today.day} {today:%B %Y}",
-        "notice": QUICK_NOTICE if quick else "",
+        "date": day or format_date(date.today(), "long", locale=language.replace("-", "_")),
+        "notice": notice if quick else "",
+        "lang": language,
+        "kind": _("Lab report"),
+        "contents": _("Contents"),
     }
 
 
-def _abstract(setups: list[dict[str, Any]], findings: list[Finding]) -> str:
-    """Each finding's first sentence. Those after the lab's questions form a second paragraph."""
-    if not findings:
-        return ""
-    data = _distinct(setup["data"] for setup in setups) or "a data set"
-    sentences = [SENTENCE_END.split(text)[0] for _, text in findings]
-    answers = [number for number, (tag, _) in enumerate(findings, 1) if tag.get("answers")]
-    split = max(answers, default=len(findings))
-    opening = f"We study k-means clustering by experiment on the images of {data}."
-    return " ".join([opening, *sentences[:split]]) + "\n\n" + " ".join(sentences[split:])
+def _label(field: str) -> str:
+    if field in COVER_LABELS:
+        return _(COVER_LABELS[field])
+    return field[:1].upper() + field[1:].replace("_", " ")
 
 
-def _answer_slides(findings: list[Finding]) -> list[Piece]:
-    return [
-        _prose("\n\n".join(answers), "statement") | {"slide": question, "slide_only": True}
-        for number, question in enumerate(questions(), 1)
-        if (answers := [text for tag, text in findings if tag.get("answers") == number])
-    ]
-
-
-def _references(pieces: list[Piece]) -> str:
+def _references(cited: list[str], own: list[Piece]) -> list[Piece]:
     """The lab's works that the text cites, then those that the student listed."""
-    prose = [piece["text"] for piece in pieces if piece["kind"] in ("prose", "heading", "html")]
-    captions = [piece.get("caption", "") for piece in pieces]
-    own = [piece["text"] for piece in pieces if piece["kind"] == "references"]
-    return "\n\n".join([*cited(" ".join(prose + captions)), *own]).strip()
-
-
-def _record(setups: list[dict[str, Any]]) -> str:
-    facts = {
-        "Data": [setup["data"] for setup in setups],
-        "Seed": [setup["seed"] for setup in setups],
-        "Sizes": ["small (a quick run)" if setup["quick"] else "full" for setup in setups],
-        "Software": [" ".join(item) for setup in setups for item in setup["versions"].items()],
-        "Processor": [setup["processor"] for setup in setups],
-    }
-    sentences = [f"{name}: {_distinct(values)}." for name, values in facts.items()]
-    return " ".join(["**How this report was computed.**", *sentences])
-
-
-def _distinct(values: Iterable[object]) -> str:
-    return listing(dict.fromkeys(map(plain, values)), nothing="")
-
-
-def _prose(text: str, style: str) -> Piece:
-    return {"kind": "prose", "text": text, "class": style}
+    entries = []
+    for work in cited:
+        (entry,) = from_markdown(references.entry(work))
+        entry[0].tag = "span"
+        entry[0].set("id", work)
+        entries.append(entry)
+    listed = ([block("references", *entries)] if entries else []) + own
+    for piece in listed:
+        piece.html[:] = [element("div", *piece.html, style="references")]
+    return [heading(1, _("References")), *listed] if listed else []
 
 
 def _appendix() -> list[Piece]:
     core = find_spec("kmeans_core")  # Found, not imported: importing it would load Numba.
     assert core is not None and core.origin is not None
     source = Path(core.origin).read_text(encoding="utf-8")
-    return [_unnumbered("Appendix: the core"), {"kind": "code", "text": source.strip()}]
-
-
-def _unnumbered(title: str) -> Piece:
-    return {"kind": "heading", "level": 1, "text": title, "unnumbered": True}
+    return [heading(1, _("Appendix: the core")), code(source.strip(), shown=True)]

@@ -1,28 +1,21 @@
-"""One notebook in memory: reading it, running it, and tidying its outputs."""
+"""One notebook in memory: reading it, and tidying its outputs."""
 
-import os
 import re
-import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import DEVNULL
 from typing import Any, Self
 
-import matplotlib
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbconvert.filters import strip_ansi
-from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
-from tqdm import tqdm
 
-from kmeans_lab.lab.options import Options
 from kmeans_lab.lab.outputs import KEY
-from kmeans_lab.plots.style import font_families
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+# "file.py:3: UserWarning: ...", down to the indented line of code, if Python could find that.
+_WARNING_LINE = r".*:\d+: \w*Warning: .*\n?"
+WARNING = re.compile(rf"^{_WARNING_LINE}(((?!{_WARNING_LINE}).*\n)*?(  .*\n)+)?", re.M)
+PROGRESS_BAR = re.compile(r"^(.*\r(?!\n).*| *\d+%\|.*)\n?", re.M)
 
 
 @dataclass(frozen=True)
@@ -47,8 +40,21 @@ class Notebook:
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
 
-    def run(self, options: Options, folder: Path, n_cells: int | None = None) -> None:
+    def run(self, options: Any, folder: Path, n_cells: int | None = None) -> None:
         """Run the first `n_cells` (or all) in a new kernel in `folder`. No file is changed."""
+        import os
+        import sys
+        from subprocess import DEVNULL
+
+        from jupyter_client.kernelspec import KernelSpecManager
+        from jupyter_client.manager import AsyncKernelManager
+        from nbclient.exceptions import CellExecutionError, DeadKernelError
+        from nbconvert.filters import strip_ansi
+        from nbconvert.preprocessors import ExecutePreprocessor
+        from tqdm import tqdm
+
+        from kmeans_lab.plots.style import font_families
+
         cells = self.content.cells[:n_cells]
         # With no folders to search, "python3" is this interpreter, whatever else is installed.
         manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -85,21 +91,27 @@ class Notebook:
             for output in cell.outputs:
                 # Matplotlib only warns, and draws an empty box.
                 if glyph := re.search(r"Glyph (\d+) .*missing from", output.get("text", "")):
-                    raise ValueError(
-                        f"{self.place(index)}: {no_font(chr(int(glyph[1])))}. Matplotlib sees a "
-                        f"new font once you delete fontlist*.json in {matplotlib.get_cachedir()}"
-                    )
+                    raise ValueError(f"{self.place(index)}: {no_font(chr(int(glyph[1])))}")
+                if output.get("name") == "stderr":
+                    output.text = logged(output.text)
             cell.metadata.pop("execution", None)
-            cell.outputs = [
-                output
-                for output in cell.outputs
-                if output.get("name") != "stderr" and WIDGET not in output.get("data", {})
-            ]
+            cell.outputs = [output for output in cell.outputs if not _is_passing(output)]
 
 
-def mark(output: NotebookNode) -> dict[str, Any]:
-    """What the lab noted on an output, such as its kind and caption; empty on a plain one."""
-    return output.get("metadata", {}).get(KEY, {})
+def logged(stderr: str) -> str:
+    """What a cell wrote to its standard error, but for warnings and progress bars."""
+    return PROGRESS_BAR.sub("", WARNING.sub("", stderr))
+
+
+def _is_passing(output: NotebookNode) -> bool:
+    is_blank = output.get("name") == "stderr" and not output.text.strip()
+    is_progress = mark(output).get("kind") == "note" and list(output.data) == ["text/plain"]
+    return is_blank or is_progress or WIDGET in output.get("data", {})
+
+
+def mark(part: Mapping[str, Any]) -> dict[str, Any]:
+    """What the lab noted on an output or a cell, such as a caption; empty on a plain one."""
+    return part.get("metadata", {}).get(KEY, {})
 
 
 def no_font(character: str) -> str:

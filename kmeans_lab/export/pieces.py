@@ -1,158 +1,161 @@
-"""A notebook as a flat list of pieces: text, code, figures, tables and printed output.
-
-A piece is a plain dictionary, which assets/reader.lua turns into part of a pandoc document.
-"""
+"""Which parts of a notebook belong in the report. Whatever its author typed does."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import suppress
-from mimetypes import guess_type
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
-from urllib.parse import unquote
 
-from nbconvert.filters import strip_ansi
-from nbformat import NotebookNode
-
+from kmeans_lab.export.cells import Piece, from_cell, heading
 from kmeans_lab.export.notebook import Notebook, mark
-from kmeans_lab.prose import plain
 
-Piece = dict[str, Any]
+# In format 1, the summary asked for a reflection in a cell tagged `hint`, where students may type.
+FIRST_PROMPT = """\
+*This place is yours. Double-click the empty cell below, and write in it. What did you expect
+before the runs, and what surprised you? What would you try next? If you write nothing, the
+report leaves this section out.*"""
 
-JUPYTER_ONLY_TAGS = {"hint", "no-report"}
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/svg+xml")
-FENCE = r"^[ ]*(?P<fence>```+|~~~+)(?s:.*?)^[ ]*(?P=fence)"
-CODE = rf"{FENCE}|(?P<ticks>`+).+?(?P=ticks)"
-COMMENT_OR_CODE = re.compile(rf"(?P<comment><!--(?s:.*?)-->)|{CODE}", re.M)
-HEADING_OR_FENCE = re.compile(rf"^(?P<level>##?)[ \t]+(?P<title>.+)|{FENCE}", re.M)
-FORMULA_OR_CODE = re.compile(rf"{CODE}|\\.|\$\$(?s:.+?)\$\$|\$(?P<formula>[^$\n]+)\$", re.M)
-IMAGE_FILE = re.compile(
-    r"""(?:\]\(<?|\]:|src=["']?) *([^\n"<>\]]+?\.(?:png|jpe?g|gif|svg|webp))(?![\w.])""", re.I
-)
-INTERACTIVE = re.compile("<script|<input")  # such as the diagram of a scikit-learn model
-# What a plotting call returns, such as [<matplotlib.lines.Line2D at 0x7f>].
-PLOT_ECHO = re.compile(r"<(matplotlib|seaborn|Axes|Figure|\w+Container)|^\[?Text\(")
+
+@dataclass
+class Cell:
+    pieces: list[Piece]
+    tags: set[str]
+    as_given: bool  # It is empty, or holds just what we shipped.
+    withheld: bool  # Some of it is only for the reader of the notebook.
+
+
+@dataclass
+class Section:
+    """A heading and all that stands under it, in subsections too."""
+
+    heading: Piece
+    cell: Cell
+    body: list[Piece] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
+
+    def is_for(self, purpose: str) -> bool:
+        opens_cell = self.heading is next(piece for piece in self.cell.pieces if piece.level)
+        is_named = self.heading.level == 2 and self.heading.words.lower() == purpose
+        return is_named or (opens_cell and purpose in self.cell.tags)
 
 
 def cut(notebook: Notebook, exercises: bool) -> list[Piece]:
-    """The pieces of a notebook that belong in the report, in order, under one title."""
-    sections: list[list[Piece]] = [[]]
-    for index, cell in enumerate(notebook.content.cells):
-        if JUPYTER_ONLY_TAGS.intersection(cell.metadata.get("tags", [])):
-            continue
-        origin = {"cell": index, "place": notebook.place(index)}
-        for piece in _from_cell(cell):
-            if piece["kind"] == "heading":
-                sections.append([])
-            images = _images(piece.get("text", ""), cell, notebook.path.parent)
-            sections[-1].append(origin | piece | {"images": images})
-    pieces = [piece for section in sections for piece in _kept(section, exercises)]
-    title = next((piece for piece in pieces if piece["kind"] != "code"), {})
-    if title.get("level") == 1:
-        pieces.remove(title)
-    else:
+    """A notebook's pieces in order, under one title. Those left out are not `reported`."""
+    cells = [_read(notebook, index) for index in range(len(notebook.content["cells"]))]
+    sections = list(_sections(cells))
+    for section in sections:
+        if section.is_for("exercises"):
+            _choose_exercises(section, exercises)
+        elif section.is_for("references"):
+            _gather_references(section)
+    for section in reversed(sections[1:] if sections and sections[0].heading.level == 1 else sections):
+        is_empty = not any(piece.reported for piece in section.body)
+        if is_empty and any(cell.withheld for cell in section.cells):
+            section.heading.reported = False
+
+    pieces = [piece for cell in cells for piece in cell.pieces]
+    unseen = ("code", "setup")
+    title = next((piece for piece in pieces if piece.reported and piece.kind not in unseen), None)
+    if title is None or title.level != 1:
         words = notebook.path.stem.lstrip("0123456789_").replace("_", " ") or notebook.path.stem
-        title = {"kind": "heading", "level": 1, "text": plain(words[0].upper() + words[1:])}
-    return [title | {"notebook": notebook.path.name}, *pieces]
+        title = replace(heading(1, words[0].upper() + words[1:]), notebook=notebook.path)
+    return [title, *(piece for piece in pieces if piece is not title)]
 
 
-def _images(text: str, cell: NotebookNode, folder: Path) -> dict[str, str]:
-    """The pasted images and image files that `text` may name, as data URLs.
-
-    They are read here because pandoc takes every path for UTF-8, whatever the locale.
-    """
-    images = {
-        f"attachment:{name}": f"data:{media_type};base64,{data}"
-        for name, bundle in cell.get("attachments", {}).items()
-        for media_type, data in bundle.items()
-    }
-    for name in map(unquote, IMAGE_FILE.findall(text)):
-        with suppress(OSError):  # The reader reports it, if it really is an image's address.
-            data = b64encode((folder / name).read_bytes()).decode()
-            images[name] = f"data:{guess_type(name)[0]};base64,{data}"
-    return images
+def needed_cells(notebook: Notebook, exercises: bool) -> list[int]:
+    """The indices of the cells that the report or the slides may show, once they have run."""
+    cells = [_read(notebook, index) for index in range(len(notebook.content["cells"]))]
+    for section in _sections(cells):
+        if section.is_for("exercises") and not exercises:
+            _leave_out([section.heading, *section.body])
+    return [
+        index
+        for index, cell in enumerate(cells)
+        if any(piece.reported for piece in cell.pieces) or "slide" in cell.tags
+    ]
 
 
-def _kept(section: list[Piece], exercises: bool) -> list[Piece]:
-    if not section or section[0].get("level") != 2:
-        return section
-    heading, *body = section
-    if heading["text"].lower() == "exercises":  # An answer is often code, so it is always shown.
-        return [piece | {"shown": True} for piece in section] if exercises else []
-    is_list = all(piece["kind"] in ("prose", "code", "references") for piece in body)
-    if heading["text"].lower() == "references" and is_list:  # The report has one, at its end.
-        return [piece | {"kind": "references"} for piece in body if piece["kind"] == "prose"]
-    return section if body else []
+def _read(notebook: Notebook, index: int) -> Cell:
+    cell = notebook.content["cells"][index]
+    tags, given = set(cell["metadata"].get("tags", [])), mark(cell).get("given", "")
+    if "hint" in tags and cell["cell_type"] == "markdown" and _is_first_summary(notebook):
+        tags, given = tags - {"hint"} | {"prompt"}, FIRST_PROMPT
+    as_given = cell["source"].split() in (given.split(), [])
+    is_left_out = bool(tags & {"hint", "no-report"})
+    if "prompt" in tags and cell["cell_type"] == "markdown":
+        cell = {**cell, "source": _without(given, cell["source"])}
+    elif "prompt" in tags:
+        is_left_out |= as_given
+    origin: dict[str, Any] = {"notebook": notebook.path, "cell": index}
+    origin |= {"place": notebook.place(index), "reported": not is_left_out}
+    pieces = [
+        replace(piece, **origin, slide=piece.slide or "slide" in tags)
+        for piece in from_cell(cell, show_code="listing" in tags)
+    ]
+    return Cell(pieces, tags, as_given, withheld=is_left_out or "prompt" in tags)
 
 
-def _from_cell(cell: NotebookNode) -> Iterator[Piece]:
-    if cell.cell_type == "markdown":
-        yield from _from_markdown(cell.source)
-    elif cell.cell_type == "code" and cell.source.strip():
-        is_listing = "listing" in cell.metadata.get("tags", [])
-        yield {"kind": "code", "text": cell.source.strip("\n"), "shown": is_listing}
-        printed = ""
-        for output in cell.outputs:  # Jupyter delivers printed text in arbitrary chunks.
-            if output.output_type == "stream":
-                printed += output.text
-            else:
-                yield from _from_printed(printed)
-                yield from _from_display(output)
-                printed = ""
-        yield from _from_printed(printed)
+def _is_first_summary(notebook: Notebook) -> bool:
+    cells = notebook.content["cells"]
+    sums_up = notebook.path.stem == "11_summary" or any("lab.findings()" in c["source"] for c in cells)
+    return sums_up and not any("given" in mark(cell) for cell in cells)
 
 
-def _from_markdown(source: str) -> Iterator[Piece]:
-    text = COMMENT_OR_CODE.sub(lambda match: "" if match["comment"] else match[0], source)
-    start = 0
-    for heading in HEADING_OR_FENCE.finditer(text):
-        if heading["level"]:
-            yield from _prose(text[start : heading.start()])
-            title = heading["title"].strip()
-            yield {"kind": "heading", "level": len(heading["level"]), "text": title}
-            start = heading.end()
-    yield from _prose(text[start:])
+def _without(given: str, source: str) -> str:
+    """The source, less each paragraph of ours that is still whole. Headings stay."""
+    for paragraph in re.split(r"\n\s*\n", re.sub(r"(?m)^#+ .*", "", given)):
+        if words := paragraph.split():
+            source = re.sub(r"\s+".join(map(re.escape, words)), "", source, count=1)
+    return source
 
 
-def _prose(text: str) -> Iterator[Piece]:
-    if text.strip():
-        yield {"kind": "prose", "text": FORMULA_OR_CODE.sub(_without_padding, text)}
+def _sections(cells: list[Cell]) -> Iterator[Section]:
+    above: list[Section] = []
+    found = []
+    for cell in cells:
+        for piece in cell.pieces or [None]:
+            if piece and piece.level:
+                above = [section for section in above if section.heading.level < piece.level]
+            for section in above:
+                section.body += [piece] if piece else []
+            if piece and piece.level:
+                above.append(Section(piece, cell))
+                found.append(above[-1])
+            for section in above:
+                if not section.cells or section.cells[-1] is not cell:
+                    section.cells.append(cell)
+    return iter(found)
 
 
-def _without_padding(match: re.Match[str]) -> str:
-    """Jupyter reads `$ k $` as a formula, and pandoc does not. `$5 or $6` stays text."""
-    formula = match["formula"] or ""
-    return f"${formula.strip()}$" if formula.startswith(" ") and formula.strip() else match[0]
+def _choose_exercises(section: Section, wanted: bool) -> None:
+    """Keep those that were worked on, with their code, since an answer is often code."""
+    whole = [section.heading, *section.body]
+    for piece in whole:
+        if piece.kind == "code":
+            piece.html[0].classes.add("shown")
+    if not wanted or all(map(_is_untouched, section.cells)):
+        return _leave_out(whole)
+    inside = set(map(id, section.body))
+    for number, opening in enumerate(section.cells):
+        if "exercise" in opening.tags:
+            rest = takewhile(lambda cell: "exercise" not in cell.tags, section.cells[number + 1 :])
+            if all(map(_is_untouched, cells := [opening, *rest])):
+                _leave_out([p for cell in cells for p in cell.pieces if id(p) in inside])
 
 
-def _from_printed(text: str) -> Iterator[Piece]:
-    lines = strip_ansi(text).replace("\r\n", "\n").split("\n")
-    shown = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
-    shown = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", shown)
-    if shown.strip():
-        yield {"kind": "printed", "text": shown.strip("\n")}
+def _is_untouched(cell: Cell) -> bool:
+    tried = any(piece.kind == "check" and piece.tag["status"] != "untried" for piece in cell.pieces)
+    return cell.as_given and not tried
 
 
-def _from_display(output: NotebookNode) -> Iterator[Piece]:
-    data, noted = output.get("data", {}), mark(output)
-    kind = noted.get("kind")
-    labels = {key: noted[key] for key in ("name", "caption", "slide") if noted.get(key)}
-    image_type = next((name for name in IMAGE_TYPES if name in data), None)
-    if kind in ("setup", "caption"):
-        return
-    if kind in ("findings", "references"):
-        yield {"kind": kind, "text": ""}
-    elif kind == "finding":
-        yield {"kind": "prose", "class": kind, "text": f"**Finding.** {data['text/markdown']}"}
-    elif image_type:
-        player = {"player": data["text/html"]} if kind == "player" else {}
-        yield {"kind": "image", "type": image_type, "data": data[image_type]} | labels | player
-    elif "text/markdown" in data:
-        yield from _prose(data["text/markdown"])
-    elif "text/html" in data and not INTERACTIVE.search(data["text/html"]):
-        yield {"kind": "html", "text": data["text/html"]} | labels
-    elif "text/latex" in data:
-        yield from _prose(data["text/latex"])
-    elif not PLOT_ECHO.search(data.get("text/plain", "")):
-        yield from _from_printed(data.get("text/plain", ""))
+def _gather_references(section: Section) -> None:
+    """The report has one list, at its end. A section with other work in it stays where it is."""
+    if all(piece.kind in ("prose", "code", "references") for piece in section.body):
+        _leave_out([section.heading, *(piece for piece in section.body if piece.kind == "code")])
+        for piece in section.body:
+            piece.kind = "references" if piece.kind == "prose" else piece.kind
+
+
+def _leave_out(pieces: list[Piece]) -> None:
+    for piece in pieces:
+        piece.reported = False

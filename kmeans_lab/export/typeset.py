@@ -1,110 +1,50 @@
-"""A document in each format. pandoc writes HTML, DOCX and Typst, and Typst sets the PDFs."""
+"""A document in each format, side by side."""
 
-import json
-import re
 import shutil
-import subprocess
-from collections import defaultdict
+import sys
 from collections.abc import Iterable
-from dataclasses import asdict
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
-import pypandoc
-import typst
-
-from kmeans_lab.export import FILE_NAMES
+from kmeans_lab.export import FILE_NAMES, materials, pandoc
 from kmeans_lab.export.document import Document
-from kmeans_lab.export.notebook import no_font
-from kmeans_lab.export.word import restyle
 
 ASSETS = Path(__file__).parent / "assets"
-TREE = "tree.json"
-LARGEST_HOLE = 0.15  # of a page
+# Each has `write(document, file)`, which changes no piece, and returns lines for the terminal.
+WRITERS = {"html": "page", "pdf": "pdf", "docx": "word", "slides": "slides", "pptx": "slides"}
+
+
+def check_tools(formats: Iterable[str] = ("pdf",)) -> None:
+    """Raise OSError now, and not after minutes of computing, if these formats cannot be written."""
+    if set(formats) - {"html"}:
+        pandoc.program()
 
 
 def typeset(document: Document, formats: Iterable[str], build: Path) -> list[Path]:
     """Write the document in these formats in the scratch folder `build`, and return the files.
 
-    With no formats it still reads the document, and so finds a bad formula or a missing image.
+    Whatever could not be shown has a note in its place, and gets a line on the terminal.
     """
     shutil.copytree(ASSETS, build, dirs_exist_ok=True, copy_function=shutil.copyfile)
     build.chmod(0o700)  # copytree passes on the mode of a read-only installation
-    (build / "pieces.json").write_text(json.dumps(asdict(document)), encoding="utf-8")
-    _pandoc(build, "pieces.json", "--from=reader.lua", f"--output={TREE}")
-    files = [build / FILE_NAMES[name] for name in formats]
-    for file in files:
-        if file.suffix == ".html":
-            _write_html(file)
-        elif file.suffix == ".docx":
-            _write_docx(file)
-        else:
-            _write_pdf(file, document)
-    return files
+    files = {name: build / FILE_NAMES[name] for name in formats}
+    has_deck = not files.keys().isdisjoint({"slides", "pptx"})
+    used = [piece for piece in document.pieces if piece.reported or (has_deck and piece.slide)]
+    pieces = document.front + used + document.answers
+    materials.prepare(pieces, build)
+    lines = [
+        f"{piece.place}: {note.get('data-why')}"
+        for piece in pieces
+        for note in piece.html.find_class("note")
+        if set(files) != {"html"} or "on-paper" not in note.getparent().classes
+    ]
 
+    def write(name: str) -> list[str]:
+        return import_module(f"{__package__}.{WRITERS[name]}").write(document, files[name])
 
-def _write_html(file: Path) -> None:
-    options = ["--template=page.html", "--mathml", "--embed-resources", "--wrap=none"]
-    options += ["--toc", "--toc-depth=2", "--number-sections", "--lua-filter=html.lua"]
-    _pandoc(file.parent, TREE, *options, f"--output={file.name}")
-
-
-def _write_docx(file: Path) -> None:
-    options = ["--to=docx+native_numbering", "--number-sections", "--lua-filter=docx.lua"]
-    _pandoc(file.parent, TREE, *options, f"--output={file.name}")
-    restyle(file)
-
-
-def _write_pdf(file: Path, document: Document) -> None:
-    source = file.with_name(f"{file.stem}-set.typ")
-    options = [f"--template={file.stem}.typ", "--lua-filter=typst.lua", "--wrap=none"]
-    _pandoc(file.parent, TREE, "--to=typst-smart", *options, f"--output={source.name}")
-    # The cover goes in as data, so that a name is never read as markup.
-    compiler = typst.Compiler(source, sys_inputs={"cover": json.dumps(document.cover)})
-    try:
-        _fill_pages(compiler, file.with_name("floats.json"))
-        # Without a PDF standard, Typst would print a missing glyph as an empty box.
-        compiler.compile(output=file, pdf_standards=["a-2b"])
-    except typst.TypstError as error:
-        glyph = re.search(r'the text `?(".+")`? could not be displayed', error.message)
-        cause = no_font(_first_character(glyph[1])) if glyph else error.message
-        raise ValueError(f"{file.name} could not be set: {cause}") from error
-
-
-def _fill_pages(compiler: typst.Compiler, floats_file: Path) -> None:
-    """Float the figures and tables that would leave a hole, so that the text after them fills it.
-
-    Each float moves all that follows, so they are found one at a time, from the front.
-    """
-
-    def lay_out(floats: list[int]) -> dict[str, dict[int, dict[str, float]]]:
-        floats_file.write_text(json.dumps(floats), encoding="utf-8")
-        notes: dict[str, dict[int, dict[str, float]]] = defaultdict(dict)
-        for note in json.loads(compiler.query("<exhibit>", field="value")):
-            notes[note["role"]][note["number"]] = note
-        return notes
-
-    floats: list[int] = []
-    notes = lay_out(floats)
-    for number in sorted(notes["start"]):
-        before, page = notes["before"][number], notes["start"][number]["page"]
-        leaves_hole = page > before["page"] and before["room"] > LARGEST_HOLE
-        overtakes = any(notes["start"][earlier]["page"] > page for earlier in floats)
-        if leaves_hole or overtakes:
-            trial = lay_out([*floats, number])
-            # On the page of its own text, a float would come before that text.
-            if trial["start"][number]["page"] > trial["anchor"][number]["page"]:
-                floats, notes = [*floats, number], trial
-    floats_file.write_text(json.dumps(floats), encoding="utf-8")
-
-
-def _first_character(rust_string: str) -> str:
-    escaped = re.match(r'"\\u\{(\w+)\}', rust_string)
-    return chr(int(escaped[1], 16)) if escaped else rust_string[1]
-
-
-def _pandoc(build: Path, *arguments: str) -> None:
-    # Not through pypandoc, which changes this process's folder and buries the message.
-    command = [pypandoc.get_pandoc_path(), f"--data-dir={build}", *arguments]
-    result = subprocess.run(command, cwd=build, capture_output=True, encoding="utf-8")
-    if result.returncode:
-        raise ValueError(result.stderr.strip())
+    with ThreadPoolExecutor() as pool:
+        lines += [line for more in pool.map(write, files) for line in more]
+    for line in dict.fromkeys(lines):
+        print(line, file=sys.stderr)
+    return list(files.values())

@@ -231,8 +231,7 @@ class Lab:
 
     def findings(self) -> None:
         """Show the findings saved in the notebooks beside this one."""
-        notebooks = findings.saved_notebooks(Path.cwd())
-        outputs.show_markdown(findings.findings_markdown(notebooks), "findings")
+        outputs.show_markdown(findings.findings_markdown(Path.cwd()), "findings")
 
     def references(self) -> None:
         """Show the works that the report cites."""

@@ -1,21 +1,39 @@
--- For Word: the cover and the contents become paragraphs, and code is left out unless asked for.
+-- For Word: each part gets a named style, which word.py defines. word.py adds the cover too.
 
-local function styled(style, blocks) return pandoc.Div(blocks, { ["custom-style"] = style }) end
+local STYLES = { finding = "Finding", references = "Bibliography", record = "Record",
+  abstract = "Abstract", ["front-title"] = "Abstract Title", caption = "Table Caption",
+  center = "Centred", right = "Flush Right" }
+
+local function styled(style, blocks)
+  local paragraphs = pandoc.Blocks(blocks):map(function(block)
+    return block.t == "Plain" and pandoc.Para(block.content) or block
+  end)
+  return pandoc.Div(paragraphs, { ["custom-style"] = style })
+end
 
 local function xml(text) return pandoc.RawInline("openxml", text) end
 
-local function field_mark(kind) return '<w:r><w:fldChar w:fldCharType="' .. kind .. '"/></w:r>' end
+local function mark(kind) return '<w:r><w:fldChar w:fldCharType="' .. kind .. '"/></w:r>' end
 
-local function field_start(instruction)
-  return field_mark("begin") .. '<w:r><w:instrText xml:space="preserve">' .. instruction
-    .. "</w:instrText></w:r>" .. field_mark("separate")
+local function field(instruction)
+  return mark("begin") .. '<w:r><w:instrText xml:space="preserve">' .. instruction
+    .. "</w:instrText></w:r>" .. mark("separate")
+end
+
+function Span(span)
+  local ink = span.attributes.ink
+  local style = ink and "Ink " .. ink:sub(2) or span.classes[1] == "note" and "Note"
+  if style then return pandoc.Span(span.content, { ["custom-style"] = style }) end
+  if span.classes[1] == "label" then return pandoc.Strong(span.content) end
 end
 
 function Div(div)
-  if div.classes:includes("code") then return div.classes:includes("shown") and div.content or {} end
-  if div.classes:includes("finding") then return styled("Finding", div.content) end
-  if div.classes:includes("references") then return styled("Bibliography", div.content) end
-  if div.classes:includes("record") then return { pandoc.HorizontalRule(), div } end
+  if STYLES[div.classes[1]] then return pandoc.Div({ styled(STYLES[div.classes[1]], div.content) }, div.attr) end
+end
+
+function Figure(figure)
+  local parts = { styled("Captioned Figure", figure.content), styled("Image Caption", figure.caption.long) }
+  return pandoc.Div(parts, pandoc.Attr(figure.identifier))
 end
 
 function Para(paragraph)
@@ -24,50 +42,35 @@ function Para(paragraph)
   end
 end
 
-Math = require("formulas").for_word
-
-function Image(image)
-  image.attributes.width = 1.6 * tonumber(image.attributes.width:sub(1, -2)) .. "mm" -- % of 160 mm
-  return image
-end
-
 -- Word sets text hard against the foot of a table.
 function Table(grid)
   local gap = '<w:p><w:pPr><w:spacing w:after="0" w:line="180" w:lineRule="exact"/></w:pPr></w:p>'
-  return { require("tables").arranged(grid, true), pandoc.RawBlock("openxml", gap) }
+  return { grid, pandoc.RawBlock("openxml", gap) }
 end
 
--- pandoc's own contents are empty until Word is asked to update them, so these come filled in.
-local function contents(blocks)
-  local entries, major, minor = pandoc.List(), 0, 0
+-- pandoc's own contents are empty until Word updates them, so these come filled in.
+local function contents(blocks, title)
+  local entries = pandoc.List()
   for _, heading in ipairs(blocks) do
     if heading.t == "Header" and heading.level <= 2 then
-      local number = ""
-      if not heading.classes:includes("unnumbered") then
-        if heading.level == 1 then major, minor = major + 1, 0 else minor = minor + 1 end
-        number = (minor == 0 and major or major .. "." .. minor) .. "\u{2002}"
-      end
+      local words = heading.content:walk({ Link = function(link) return link.content end })
+      local page = "<w:r><w:tab/></w:r>" .. field("PAGEREF " .. heading.identifier .. " \\h") .. mark("end")
       local link = xml('<w:hyperlink w:anchor="' .. heading.identifier .. '">')
-      local entry = { link, pandoc.Str(number), pandoc.Span(heading.content), xml("</w:hyperlink>") }
+      local entry = { link, pandoc.Span(words), xml(page .. "</w:hyperlink>") }
       entries:insert(styled("toc " .. heading.level, { pandoc.Para(entry) }))
     end
   end
-  entries[1].content[1].content:insert(1, xml(field_start('TOC \\o "1-2" \\h')))
-  entries[#entries].content[1].content:insert(xml(field_mark("end")))
-  entries:insert(1, styled("TOC Heading", { pandoc.Para("Contents") }))
+  entries[1].content[1].content:insert(1, xml(field('TOC \\o "1-2" \\h')))
+  entries[#entries].content[1].content:insert(xml(mark("end")))
+  entries:insert(1, styled("TOC Heading", { pandoc.Para({ pandoc.Str(title) }) }))
   return entries
 end
 
 function Pandoc(document)
-  local cover, front = document.meta.cover, pandoc.Blocks({})
-  for _, line in ipairs(cover.details .. { cover.date, cover.notice }) do
-    if line ~= "" then front:insert(styled("Date", { pandoc.Para({ pandoc.Str(line) }) })) end
+  local blocks = document.blocks
+  local _, first = blocks:find_if(function(block) return block.t == "Header" end)
+  for offset, entry in ipairs(contents(blocks, document.meta.contents)) do
+    blocks:insert(first + offset - 1, entry)
   end
-  if document.meta.abstract then
-    front:insert(styled("Abstract Title", { pandoc.Para("Abstract") }))
-    front:insert(styled("Abstract", document.meta.abstract))
-  end
-  front:extend(contents(document.blocks))
-  local author = cover.author ~= "" and cover.author or nil
-  return pandoc.Pandoc(front .. document.blocks, { title = cover.title, author = author, lang = document.meta.lang })
+  return pandoc.Pandoc(blocks, { lang = document.meta.lang })
 end

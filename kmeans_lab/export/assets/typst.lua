@@ -1,68 +1,101 @@
--- For the PDFs: code is left out unless asked for, and the rest is handed to common.typ.
+-- For the PDFs: each part is handed to a function of common.typ. Text goes as strings, not as markup.
 
-local STYLES = { finding = true, references = true, statement = true }
+local STYLES = { finding = "finding", references = "references", caption = "table-caption",
+  table = "captioned-table", center = "align(center)", right = "align(right)",
+  ["front-title"] = "front-title" }
+local SPANS = { note = "note", number = "section-number", label = "strong", mark = "highlight" }
 
-local function typst(text) return pandoc.RawBlock("typst", text) end
-
-local function inside(name, blocks) return pandoc.Blocks({ typst("#" .. name .. "[") }) .. pandoc.Blocks(blocks) .. pandoc.Blocks({ typst("]") }) end
-
-local record -- report.typ sets it under the contents, where it cannot spill onto a page of its own
-
-function Div(div)
-  if div.classes:includes("record") then
-    record = div.content
-    return {}
-  end
-  if div.classes:includes("code") then return div.classes:includes("shown") and div.content or {} end
-  if STYLES[div.classes[1]] then return inside(div.classes[1], div.content) end
+local function quoted(text)
+  return '"' .. text:gsub('[\\"]', "\\%0"):gsub("\n", "\\n") .. '"'
 end
 
-function Para(paragraph)
-  if #paragraph.content == 1 and paragraph.content[1].t == "Image" then
-    return inside("align(center)", pandoc.Blocks({ paragraph }))
-  end
+local function inline(code) return pandoc.RawInline("typst", code) end
+local function block(code) return pandoc.RawBlock("typst", code) end
+
+local function inside(call, blocks, id)
+  local label = id and id ~= "" and "<" .. id .. ">" or ""
+  return pandoc.Blocks({ block("#" .. call .. "[") }) .. blocks .. pandoc.Blocks({ block("]" .. label) })
 end
 
-function Table(grid)
-  if #grid.caption.long == 0 then grid.classes = { "typst:no-figure" } end
-  return grid
+local function around(call, inlines)
+  return pandoc.Inlines({ inline("#" .. call .. "[") }) .. inlines .. pandoc.Inlines({ inline("];") })
 end
 
--- At the start of a cell or a heading, pandoc would let "=", "-" or "1." act as Typst markup.
-function Inlines(inlines)
-  local first = inlines[1] and inlines[1].t == "Str" and inlines[1].text or ""
-  if first:match("^[=+/-]+$") or first:match("^%d+%.$") then
-    inlines:insert(1, pandoc.RawInline("typst", "#none;"))
-    return inlines
-  end
+local parts = {}
+
+function parts.Span(span)
+  if span.attributes.formula then return inline("#formula(" .. span.attributes.formula .. ");") end
+  if span.attributes.ink then return around('text(rgb("' .. span.attributes.ink .. '"))', span.content) end
+  if span.identifier ~= "" then return inline("#metadata(none)<" .. span.identifier .. ">") end
+  return SPANS[span.classes[1]] and around(SPANS[span.classes[1]], span.content) or span.content
 end
 
-Math = require("formulas").for_typst
-
-local function is_short_table(block)
-  return block.t == "Table" and #block.caption.long > 0 and #block.bodies == 1 and #block.bodies[1].body <= 20
+function parts.Image(image)
+  local alt = quoted(pandoc.utils.stringify(image.caption))
+  return inline("#picture(" .. quoted(image.src) .. ", " .. image.attributes.width .. ", " .. alt .. ");")
 end
 
-local function is_formula(block)
-  local first = block and block.t == "Para" and block.content[1]
-  return first and (first.mathtype == "DisplayMath" or first.t == "RawInline" and first.text:match("^%$ "))
+function parts.Link(link)
+  local id = link.target:match("^#(.+)")
+  return around("link(" .. (id and "<" .. id .. ">" or quoted(link.target)) .. ")", link.content)
 end
 
--- Figures and tables get a number by which report.typ can float them.
--- A displayed formula stays on the page of the words that lead up to it.
-function Pandoc(document)
-  local blocks = pandoc.Blocks({})
-  for index, block in ipairs(document.blocks) do
-    if block.t == "Figure" or is_short_table(block) then
-      local position = blocks[#blocks].t == "Header" and #blocks or #blocks + 1
-      blocks:insert(position, typst("#before-exhibit(" .. index .. ")"))
-      blocks:extend(inside("exhibit(" .. index .. ")", { block }))
-    elseif block.t == "Para" and is_formula(document.blocks[index + 1]) then
-      blocks:extend(inside("block(sticky: true, width: 100%)", { block }))
-    else
-      blocks:insert(block)
+function parts.Code(code) return inline("#raw(" .. quoted(code.text) .. ");") end
+
+function parts.LineBreak() return inline("#linebreak();") end
+
+function parts.CodeBlock(code)
+  local language = code.attributes.language and quoted(code.attributes.language) or "none"
+  return block("#raw(block: true, lang: " .. language .. ", " .. quoted(code.text) .. ")")
+end
+
+function parts.HorizontalRule() return block("#rule") end
+
+function parts.Div(div)
+  if div.classes:includes("cell") then return div.classes:includes("shown") and div.content or {} end
+  local call = STYLES[div.classes[1]]
+  return call and inside(call, div.content, div.identifier) or div.content
+end
+
+function parts.Figure(figure)
+  local caption = inside("figure-caption", figure.caption.long)
+  return inside("captioned-figure", figure.content .. caption, figure.identifier)
+end
+
+function parts.Table(grid)
+  local caption, number = grid.caption.long, 0
+  for share in (grid.attributes.shares or ""):gmatch("%S+") do
+    number = number + 1
+    if grid.colspecs[number] then
+      grid.colspecs[number] = { "AlignDefault", grid.attributes.wraps and tonumber(share) or nil }
     end
   end
-  document.meta.record = record
-  return pandoc.Pandoc(blocks, document.meta)
+  grid.caption.long, grid.attr = {}, pandoc.Attr("", { "typst:no-figure" })
+  return (#caption > 0 and inside("table-caption", caption) or {}) .. pandoc.Blocks({ grid })
 end
+
+local function centred(paragraph)
+  if #paragraph.content == 1 and paragraph.content[1].t == "Image" then
+    return pandoc.Div({ paragraph }, { class = "center" })
+  end
+end
+
+local function strings(inlines)
+  local result, run = pandoc.Inlines({}), {}
+  local function flush()
+    if #run > 0 then result:insert(inline("#" .. quoted(table.concat(run)) .. ";")) end
+    run = {}
+  end
+  for _, item in ipairs(inlines) do
+    if item.t == "Str" or item.t == "Space" or item.t == "SoftBreak" then
+      run[#run + 1] = item.text or " "
+    else
+      flush()
+      result:insert(item)
+    end
+  end
+  flush()
+  return result
+end
+
+return { { Para = centred }, parts, { Inlines = strings } }

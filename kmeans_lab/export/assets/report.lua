@@ -1,0 +1,36 @@
+-- For the report's pages: what goes on the cover, what may float, and what stays together.
+
+local function typst(code) return pandoc.RawBlock("typst", code) end
+
+local function is_exhibit(block)
+  local grid = block.t == "Div" and block.classes[1] == "table" and block.content[#block.content]
+  return block.t == "Figure" or grid and grid.t == "Table" and #grid.bodies == 1 and #grid.bodies[1].body <= 20
+end
+
+local function is_formula(block)
+  local first = block and block.t == "Para" and block.content[1]
+  return first and first.t == "Span" and first.classes:includes("display")
+end
+
+function Pandoc(document)
+  local blocks, meta = pandoc.Blocks({}), {}
+  local given = document.blocks:filter(function(block)
+    return not (block.t == "Div" and block.classes[1] == "cell" and not block.classes:includes("shown"))
+  end)
+  for index, block in ipairs(given) do
+    local class = block.t == "Div" and block.classes[1]
+    if class == "abstract" or class == "checks" or class == "record" then
+      meta[class] = block.content
+    elseif is_exhibit(block) then
+      local position = #blocks + 1
+      while position > 1 and blocks[position - 1].t == "Header" do position = position - 1 end
+      blocks:insert(position, typst("#before-exhibit(" .. index .. ")"))
+      blocks:extend({ typst("#exhibit(" .. index .. ")["), block, typst("]") })
+    elseif block.t == "Para" and is_formula(given[index + 1]) then
+      blocks:extend({ typst("#lead-in["), block, typst("]") })
+    else
+      blocks:insert(block)
+    end
+  end
+  return pandoc.Pandoc(blocks, meta)
+end
