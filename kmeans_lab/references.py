@@ -32,9 +32,7 @@ WORKS = {
         "Elkan, C. (2003). Using the triangle inequality to accelerate k-means. *International "
         "Conference on Machine Learning*."
     ),
-    "fritzke-2020": (
-        "Fritzke, B. (2020). The breathing k-means algorithm. arXiv:2006.15666."
-    ),
+    "fritzke-2020": ("Fritzke, B. (2020). The breathing k-means algorithm. arXiv:2006.15666."),
     "gonzalez-1985": (
         "Gonzalez, T. F. (1985). Clustering to minimize the maximum intercluster distance. "
         "*Theoretical Computer Science*, 38, 293–306."

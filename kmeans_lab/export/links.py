@@ -59,7 +59,9 @@ def resolve(pieces: list[Piece]) -> None:
                     link[:], link.text = [], target.get("data-label")
                 continue
             is_known = any(key in targets for key in keys[:2]) or _slug(name) in references.WORKS
-            homes = [*_homes(name, others()), *([piece.notebook] if is_known else [])] if name else []
+            homes = (
+                [*_homes(name, others()), *([piece.notebook] if is_known else [])] if name else []
+            )
             if asks and homes and homes[0]:
                 replace(link, element("span", _elsewhere(asks, homes[0], link)))
             elif name and not file and not homes:

@@ -213,6 +213,11 @@ def _clean(node: HtmlElement) -> None:
         node.set("data-anchor", anchor)
     if node.tag == "code" and (language := re.match(r"language-(\w+)", given.get("class", ""))):
         node.set("data-language", language[1])
+    if node.tag == "pre":
+        node.attrib.update({"data-language": name for name in node.xpath("code/@data-language")})
+        for line_break in node.iter("br"):
+            line_break.text = "\n"
+        node[:], node.text = [], node.text_content().strip("\n")
     if node.tag in ("td", "th") and side in ("left", "center", "right"):
         node.set("align", side)
     elif node.tag in ("p", "div") and side in ("center", "right"):

@@ -40,48 +40,6 @@ class Notebook:
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
 
-    def run(self, options: Any, folder: Path, n_cells: int | None = None) -> None:
-        """Run the first `n_cells` (or all) in a new kernel in `folder`. No file is changed."""
-        import os
-        import sys
-        from subprocess import DEVNULL
-
-        from jupyter_client.kernelspec import KernelSpecManager
-        from jupyter_client.manager import AsyncKernelManager
-        from nbclient.exceptions import CellExecutionError, DeadKernelError
-        from nbconvert.filters import strip_ansi
-        from nbconvert.preprocessors import ExecutePreprocessor
-        from tqdm import tqdm
-
-        from kmeans_lab.plots.style import font_families
-
-        cells = self.content.cells[:n_cells]
-        # With no folders to search, "python3" is this interpreter, whatever else is installed.
-        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        client = ExecutePreprocessor(record_timing=False, store_widget_state=False, timeout=None)
-        client.nb, client.km = self.content, manager
-        client.reset_execution_trackers()
-        # So that Chinese labels show in a notebook that never sets the lab's style.
-        client.extra_arguments = [f"--InlineBackend.rc={ {'font.family': font_families()} }"]
-        kernel = client.setup_kernel(
-            cleanup_kc=True,
-            cwd=folder,
-            env=os.environ | options.environment(),
-            stdout=DEVNULL,
-            stderr=DEVNULL,
-        )
-        bar = tqdm(cells, self.path.stem, unit="cell", leave=False, disable=None, file=sys.stdout)
-        with kernel, bar:
-            for index, cell in enumerate(bar):
-                try:
-                    client.execute_cell(cell, index, client.code_cells_executed + 1)
-                except CellExecutionError as error:
-                    cause = strip_ansi(f"{error.ename}: {error.evalue}")
-                    raise ValueError(f"{self.place(index)} failed: {cause}") from error
-                except DeadKernelError as error:
-                    cause = "the kernel died, perhaps for lack of memory"
-                    raise ValueError(f"{self.place(index)} failed: {cause}") from error
-
     def tidy(self) -> None:
         """Drop what only a live session needs: widgets, progress bars and warnings."""
         self.content.metadata.pop("widgets", None)

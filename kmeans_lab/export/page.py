@@ -88,7 +88,7 @@ def _for_the_screen(tree: HtmlElement, formulas: list[dict[str, Any]], build: Pa
             image.set("width", "100%")
     for span in tree.find_class("formula"):
         replace(span, _formula(span, formulas[int(span.get("data-formula"))]))
-    for listing in tree.iterfind(".//code[@data-language]"):
+    for listing in tree.iterfind(".//pre[@data-language]"):
         _colour(listing)
     for cell in tree.find_class("cell"):
         cell.tag = "details"

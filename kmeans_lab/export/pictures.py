@@ -13,7 +13,10 @@ from PIL import Image, ImageOps
 
 from kmeans_lab.export.cells import Piece
 
-FULL_WIDTH, MAX_HEIGHT = 720, 680  # pixels in Jupyter that fill the text's width, and most of a page
+FULL_WIDTH, MAX_HEIGHT = (
+    720,
+    680,
+)  # pixels in Jupyter that fill the text's width, and most of a page
 MAX_PIXELS = 2400  # along a side: a phone's photograph has more than a page can use
 SVG_DPI = 288
 
@@ -68,7 +71,10 @@ def store(data: bytes, build: Path) -> Picture:
     try:
         Image.open(BytesIO(data)).verify()
         image = Image.open(BytesIO(data))
-        kind, moves = image.format or "", image.format != "MPO" and getattr(image, "is_animated", False)
+        kind, moves = (
+            image.format or "",
+            image.format != "MPO" and getattr(image, "is_animated", False),
+        )
         if kind == "PNG" and not moves and "exif" not in image.info and len(data) < 2e6:
             name = saved(data, kind)
             return Picture(name, name, *image.size)
@@ -96,7 +102,9 @@ def _pixels(length: str) -> float:
 def _sized_svg(data: bytes) -> tuple[bytes, float, float]:
     """The SVG with a size in pixels, which one of `width="100%"` lacks."""
     try:
-        root = etree.fromstring(data.lstrip(), etree.XMLParser(resolve_entities=False, huge_tree=True))
+        root = etree.fromstring(
+            data.lstrip(), etree.XMLParser(resolve_entities=False, huge_tree=True)
+        )
         box = [float(n) for n in root.get("viewBox", "0 0 0 0").replace(",", " ").split()]
         shape = box[3] / box[2] if box[2] > 0 and box[3] > 0 else 0
     except (etree.XMLSyntaxError, ValueError, IndexError) as error:
@@ -115,7 +123,9 @@ def _drawn(svg: bytes, width: float, height: float) -> bytes:
     source = "#set page(width: auto, height: auto, margin: 0pt, fill: none)\n"
     source += f'#image(bytes(sys.inputs.svg), format: "svg", width: {points:f}pt)'
     try:
-        png = typst.compile(source.encode(), format="png", ppi=SVG_DPI, sys_inputs={"svg": svg.decode()})
+        png = typst.compile(
+            source.encode(), format="png", ppi=SVG_DPI, sys_inputs={"svg": svg.decode()}
+        )
     except typst.TypstError as error:
         raise ValueError("is not a picture that can be read") from error
     assert isinstance(png, bytes)

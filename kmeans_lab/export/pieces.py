@@ -48,7 +48,9 @@ def cut(notebook: Notebook, exercises: bool) -> list[Piece]:
             _choose_exercises(section, exercises)
         elif section.is_for("references"):
             _gather_references(section)
-    for section in reversed(sections[1:] if sections and sections[0].heading.level == 1 else sections):
+    for section in reversed(
+        sections[1:] if sections and sections[0].heading.level == 1 else sections
+    ):
         is_empty = not any(piece.reported for piece in section.body)
         if is_empty and any(cell.withheld for cell in section.cells):
             section.heading.reported = False
@@ -97,7 +99,9 @@ def _read(notebook: Notebook, index: int) -> Cell:
 
 def _is_first_summary(notebook: Notebook) -> bool:
     cells = notebook.content["cells"]
-    sums_up = notebook.path.stem == "11_summary" or any("lab.findings()" in c["source"] for c in cells)
+    sums_up = notebook.path.stem == "11_summary" or any(
+        "lab.findings()" in c["source"] for c in cells
+    )
     return sums_up and not any("given" in mark(cell) for cell in cells)
 
 

@@ -84,7 +84,9 @@ def record(setups: list[dict[str, Any]]) -> list[HtmlElement]:
     """How and when the numbers were computed."""
     sizes = [_("small (a quick run)") if setup["quick"] else _("full") for setup in setups]
     times = sorted(datetime.fromisoformat(setup["time"]) for setup in setups if "time" in setup)
-    first, last = (f"{time:%Y-%m-%d %H:%M}" for time in (times[0], times[-1])) if times else ("", "")
+    first, last = (
+        (f"{time:%Y-%m-%d %H:%M}" for time in (times[0], times[-1])) if times else ("", "")
+    )
     when = first if first == last else _("{first} to {last}").format(first=first, last=last)
     versions = (" ".join(item) for setup in setups for item in setup["versions"].items())
     facts = {

@@ -28,8 +28,12 @@ def arrange(table: HtmlElement, formula_width: Callable[[HtmlElement], float]) -
     needs = []
     for number in range(max(columns) + 1):
         cells = columns[number]
-        body = "\n".join(c.text_content() for c in cells if c.getparent().getparent().tag != "thead")
-        is_numeric = re.search(r"\d", body) and not re.search(f"(?!NaN)[a-zA-Z]{{3}}|[{CHINESE}]", body)
+        body = "\n".join(
+            c.text_content() for c in cells if c.getparent().getparent().tag != "thead"
+        )
+        is_numeric = re.search(r"\d", body) and not re.search(
+            f"(?!NaN)[a-zA-Z]{{3}}|[{CHINESE}]", body
+        )
         for cell in cells:
             cell.set("align", cell.get("align") or ("right" if is_numeric else "left"))
         sizes = [_need(cell, formula_width) for cell in cells] or [(0, 0)]
@@ -66,7 +70,9 @@ def _cells(table: HtmlElement) -> Iterator[tuple[int, HtmlElement]]:
 
 def _need(cell: HtmlElement, formula_width: Callable[[HtmlElement], float]) -> tuple[float, float]:
     """The width of its longest word, and of all of it on one line, in average characters."""
-    text = "".join(cell.xpath(".//text()[not(parent::*[@data-formula])]") if len(cell) else [cell.text or ""])
+    text = "".join(
+        cell.xpath(".//text()[not(parent::*[@data-formula])]") if len(cell) else [cell.text or ""]
+    )
     words = [_length(word) for word in re.findall(f"[{CHINESE}]{{1,3}}|[^ \n{CHINESE}]+", text)]
     formulas = [2.1 * formula_width(node) for node in cell.iterfind(".//*[@data-formula]")]
     pictures = [float(picture.get("width")) * LINE / FULL_WIDTH for picture in cell.iter("img")]

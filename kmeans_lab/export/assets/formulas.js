@@ -47,7 +47,9 @@ function set(source, display) {
     const node = adaptor.firstChild(page.convert(source, { display }));
     const em = (length) => EX * (parseFloat(length) || 0);
     const size = (side) => Math.max(em(adaptor.getAttribute(node, side)), 0.01);
-    const drawing = adaptor.serializeXML(node).replace(/ data-(mml-node|c|mjx-texclass)="[^"]*"/g, "");
+    const drawing = adaptor.serializeXML(node)
+      .replace(/ data-(mml-node|c|mjx-texclass)="[^"]*"/g, "")
+      .replaceAll("<path d", '<path stroke="none" d'); // A PDF would draw their stroke of width 0.
     let text = "";
     tree.walkTree((part) => { if (part.isToken) text += part.getText(); });
     return {
