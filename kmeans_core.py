@@ -101,6 +101,8 @@ def _plus_plus_rows(
     nearest = points.squared_distances_to_rows(rows)[0]
     while len(rows) < k:
         candidates = _draw(nearest, n_candidates, rng)
+        if not greedy and len(rows) == k - 1:  # nothing is left to choose or to draw
+            return np.append(rows, candidates)
         outcomes = np.minimum(nearest, points.squared_distances_to_rows(candidates))
         best = outcomes.sum(axis=1).argmin()
         rows.append(candidates[best])
@@ -175,12 +177,17 @@ def record(partition: Partition, n_iter: int, converged: bool, rows: np.ndarray 
     )
 
 
+def _finish(points: Points, centers: np.ndarray, max_iter: int) -> tuple[Partition, int, bool]:
+    """Lloyd's loop to its end: the partition, n_iter and converged."""
+    partition = Euclidean(points, len(centers))
+    *_, (_, n_iter, converged) = lloyd(partition, np.array(centers, float, order="C"), max_iter)
+    return partition, n_iter, converged
+
+
 def _run_from(
     points: Points, centers: np.ndarray, rows: np.ndarray | None = None, max_iter: int = MAX_ITER
 ) -> Run:
-    partition = Euclidean(points, len(centers))
-    *_, (_, n_iter, converged) = lloyd(partition, np.array(centers, float, order="C"), max_iter)
-    return record(partition, n_iter, converged, rows)
+    return record(*_finish(points, centers, max_iter), rows)
 
 
 def _run(points: Points, k: int, init: Init, seed: Seed = None, max_iter: int = MAX_ITER) -> Run:
@@ -249,24 +256,27 @@ def restarts(
 
 @dataclass(eq=False)
 class _Cluster:
-    points: Points
+    parent: Points
+    members: np.ndarray  # which of the parent's points
     center: np.ndarray
     sse: float
     rng: np.random.Generator
 
     @cached_property
     def is_divisible(self) -> bool:
-        return engine.count_distinct(self.points.rows, 2) == 2
+        return len(engine.distinct_rows(self.parent.rows, 2, self.members)[0]) == 2
 
     @cached_property
     def halves(self) -> list["_Cluster"]:
         """The two clusters that 2-means makes of this one."""
-        run = _run(self.points, 2, "k-means++", self.rng)
-        squared = self.points.squared_distances(run.centers, run.labels)
-        sides = [np.flatnonzero(run.labels == label) for label in (0, 1)]
+        points = self.parent.subset(self.members, k=2)
+        centers, _ = _start(points, 2, "k-means++", self.rng)
+        split, _, _ = _finish(points, centers, MAX_ITER)
+        squared = points.squared_distances(split.centers, split.labels)
+        sides = [np.flatnonzero(split.labels == label) for label in (0, 1)]
         return [
-            _Cluster(self.points.subset(side, k=2), center, squared[side].sum(), self.rng)
-            for side, center in zip(sides, run.centers, strict=True)
+            _Cluster(points, side, center, squared[side].sum(), self.rng)
+            for side, center in zip(sides, split.centers, strict=True)
         ]
 
 
@@ -296,8 +306,8 @@ def bisecting_kmeans(
     engine.check_amount("target_sse", target_sse)
     if max_splits is not None:
         k = min(k, check_count("max_splits", max_splits, least=0) + 1)
-    whole = _run_from(points, points.centers_at([0]))
-    clusters = [_Cluster(points, whole.centers[0], whole.sse, engine.generator(seed))]
+    whole, everyone = _run_from(points, points.centers_at([0])), np.arange(len(points))
+    clusters = [_Cluster(points, everyone, whole.centers[0], whole.sse, engine.generator(seed))]
     while len(clusters) < k and sum(cluster.sse for cluster in clusters) >= target_sse:
         divisible = [cluster for cluster in clusters if cluster.is_divisible]
         chosen = max(divisible, key=SPLIT_RULES[split])
@@ -321,7 +331,7 @@ def _move_centers(points: Points, run: Run, most: int, rng: np.random.Generator)
     rows = _draw(points.squared_distances(run.centers, run.labels), n_new, rng)
     parents = run.centers[run.labels[rows]]
     new = parents + 0.1 * (points.centers_at(rows) - parents)  # each will split its parent
-    crowded = _run_from(points, np.vstack([run.centers, new]), max_iter=8)
+    crowded, _, _ = _finish(points, np.vstack([run.centers, new]), max_iter=8)
 
     # A centre's worth is what its points would pay to go to their next nearest.
     clusters, squared = engine.neighbours(points, crowded.centers, crowded.labels, 2)

@@ -10,12 +10,13 @@ def distinct_rows(
 ) -> tuple[list[int], list[int]]:
     """Where each different row first appears, and which of those each row is.
 
-    The rows are read in `order`, and only until `enough` different ones have been met.
+    Only the rows in `order` are read, in that order, and only until `enough` different
+    ones have been met.
     """
     seen: dict[bytes, int] = {}
     firsts: list[int] = []
     which: list[int] = []
-    while len(which) < len(rows):
+    while len(which) < len(rows if order is None else order):
         block = slice(len(which), len(which) + min(len(which) + (enough or BLOCK), BLOCK))
         values = np.add(rows[block if order is None else order[block]], 0, order="C")  # -0.0 is 0.0
         for key in values.view(f"V{values[0].nbytes}").ravel().tolist():

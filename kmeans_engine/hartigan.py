@@ -8,7 +8,7 @@ pay even when x is nearest to its own centre, where Lloyd's algorithm leaves it.
 import numpy as np
 
 from .distance import squared_distance
-from .jit import inlined, kernel
+from .jit import index, inlined, kernel
 from .neighbours import neighbours
 from .points import Points
 from .threads import stop_if_called_off
@@ -45,26 +45,26 @@ def _sweep(
     lower bounds. As in `elkan`, they are stored relative to the total drift of their mean.
     """
     before, n_moves = means.copy(), 0
+    joining = sizes / (sizes + 1)
     for i in range(len(rows)):
-        own = clusters[i, 0]
+        own = index(clusters[i, 0])
         if sizes[own] < 2:
             continue
         leaving = sizes[own] / (sizes[own] - 1)
         price, best, distance = leaving * (bounds[i, 0] + drift[own]) ** 2, 0, -1.0
         for place in range(1, clusters.shape[1]):
-            other = clusters[i, place]
-            joining = sizes[other] / (sizes[other] + 1)
-            least = joining * max(bounds[i, place] - drift[other], 0) ** 2
+            other = index(clusters[i, place])
+            least = joining[other] * max(bounds[i, place] - drift[other], 0.0) ** 2
             if least < price and distance < 0:
                 distance = np.sqrt(squared_distance(rows, i, means, own))
                 bounds[i, 0], price = distance - drift[own], leaving * distance**2 * (1 - MIN_GAIN)
             if least < price:
                 squared = squared_distance(rows, i, means, other)
                 bounds[i, place] = np.sqrt(squared) + drift[other]
-                if joining * squared < price:
-                    price, best = joining * squared, place
+                if joining[other] * squared < price:
+                    price, best = joining[other] * squared, place
         if best:
-            other = clusters[i, best]
+            other = index(clusters[i, best])
             _shift(rows, i, -1, means, sizes, own)
             _shift(rows, i, 1, means, sizes, other)
             clusters[i, 0], clusters[i, best] = other, own
@@ -72,6 +72,8 @@ def _sweep(
                 bounds[i, best] - 2 * drift[other],
                 distance + drift[own],
             )
+            for j in own, other:
+                joining[j] = sizes[j] / (sizes[j] + 1)
             n_moves += 1
     for j in range(len(means)):
         drift[j] += np.sqrt(squared_distance(means, j, before, j))

@@ -21,9 +21,9 @@ def nearest(X: ArrayLike, centers: np.ndarray, columns: tuple | None = None) -> 
         points = Points(compact(array), k)
         if not points.is_in_range():
             check_range(points.rows, "X")
-        if points.sketch:
-            Elkan(points.rows, points.sketch, k, one_pass=True).assign(centers, labels)
-            return labels
+        assert points.sketch
+        Elkan(points.rows, points.sketch, k, one_pass=True).assign(centers, labels)
+        return labels
     # A DataFrame's floats are stored by columns, and reordering them would double the time.
     is_by_columns = array.flags.f_contiguous and array.flags.aligned and d <= LONGEST_COLUMN
     rows = (array if is_by_columns and array.dtype in ("f4", "f8") else compact(array)).view()

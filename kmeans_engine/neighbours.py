@@ -3,11 +3,13 @@
 import numpy as np
 
 from .distance import squared_distance
-from .jit import kernel
+from .jit import index, inlined, kernel
 from .points import Points
 from .quantize import SQUARE, STEP, Sketch, round_row
-from .simd import aligned_zeros, dots
+from .simd import LANES, aligned_zeros, full, least, load, lowest_bit, minimum, multiply_all
 from .threads import split
+
+BLOCK = 64  # points measured at a time
 
 
 def neighbours(
@@ -46,22 +48,35 @@ def _find(
     squared: np.ndarray,
 ) -> None:
     k = len(centers)
-    to_each = np.empty(k + 3)
-    for i in range(start, stop):
+    to_each = np.full((BLOCK, -(-k // LANES) * LANES), np.inf)
+    products = np.empty(to_each.shape, np.int32)
+    for first in range(start, stop, BLOCK):
+        points = np.arange(first, min(first + BLOCK, stop)).astype(index)
         if sketches is None:
-            for j in range(k):
-                to_each[j] = squared_distance(rows, i, centers, j)
+            for p, i in enumerate(points):
+                for j in range(k):
+                    to_each[p, j] = squared_distance(rows, i, centers, j)
         else:
             own, other = Sketch(*sketches[0]), Sketch(*sketches[1])
-            for j in range(0, k, 4):
-                four = dots(own.codes, i, other.codes, (j, j + 1, j + 2, j + 3))
-                to_each[j], to_each[j + 1], to_each[j + 2], to_each[j + 3] = four
-            for j in range(k):
-                cross = 2 * own.facts[STEP, i] * other.facts[STEP, j] * to_each[j]
-                to_each[j] = abs(own.facts[SQUARE, i] + other.facts[SQUARE, j] - cross)
+            multiply_all(own.codes, points, len(points), other.codes, k, products)
+            for p, i in enumerate(points):
+                for j in range(k):
+                    cross = 2 * own.facts[STEP, i] * other.facts[STEP, j] * products[p, j]
+                    to_each[p, j] = abs(own.facts[SQUARE, i] + other.facts[SQUARE, j] - cross)
         for place in range(clusters.shape[1]):
-            nearest, least = labels[i], to_each[labels[i]]
-            for j in range(k if place else 0):
-                nearest = j if to_each[j] < least else nearest
-                least = min(least, to_each[j])
-            clusters[i, place], squared[i, place], to_each[nearest] = nearest, least, np.inf
+            for p, i in enumerate(points):
+                j = index(_first_least(to_each, p) if place else labels[i])
+                clusters[i, place], squared[i, place], to_each[p, j] = j, to_each[p, j], np.inf
+
+
+@inlined
+def _first_least(A: np.ndarray, i: int) -> int:
+    """A[i].argmin()"""
+    lows, first = full(np.inf), 0
+    for j in range(0, A.shape[1], LANES):
+        lows = minimum(lows, load(A, i, j))
+    low = least(lows)
+    for j in range(A.shape[1] - LANES, -1, -LANES):
+        bits = load(A, i, j) <= low
+        first = j + lowest_bit(bits) if bits else first
+    return first

@@ -27,10 +27,13 @@ class Points:
         return len(self.rows)
 
     def subset(self, members: np.ndarray, k: int) -> "Points":
-        return Points(self.rows.take(members, axis=0), k)
+        """The rows with these rising numbers. They are copied unless they are all of them."""
+        return Points(
+            self.rows if len(members) == len(self) else self.rows.take(members, axis=0), k
+        )
 
     def centers_at(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
-        return self.rows[rows].astype(np.float64)
+        return self.rows.take(rows, axis=0).astype(np.float64)
 
     def squared_distances(self, centers: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """From each point to its own centre."""
@@ -38,12 +41,14 @@ class Points:
         split(_to_own_center, len(self), 4 * self.rows.size, self.rows, centers, labels, squared)
         return squared
 
-    def squared_distances_to_rows(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
-        """From each of a few rows to every point, of shape (len(rows), m)."""
-        squared = np.empty((len(rows), len(self)))
-        work = 4 * self.rows.size * len(rows)
-        split(_to_each_center, len(self), work, self.rows, self.centers_at(rows), squared)
+    def squared_distances_to_each(self, centers: np.ndarray) -> np.ndarray:
+        """From each centre to every point, of shape (k, m)."""
+        squared, work = np.empty((len(centers), len(self))), 4 * self.rows.size * len(centers)
+        split(_to_each_center, len(self), work, self.rows, centers, squared)
         return squared
+
+    def squared_distances_to_rows(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+        return self.squared_distances_to_each(self.centers_at(rows))
 
     def is_in_range(self) -> bool:
         """A quick test that every value is finite, and small enough to square."""

@@ -57,12 +57,12 @@ class Gaussian:
         """Minus the log-density of each row.
 
         Where that is above the row's ceiling, the answer may be any number between the two.
+        Ceilings are heeded for up to `BLOCK_ROWS` rows.
         """
         if len(rows) <= BLOCK_ROWS:
             return self._block_costs(rows, ceilings)
-        parts = blocks(rows, BLOCK_ROWS)
         return np.concatenate(
-            [self.costs(rows[at], None if ceilings is None else ceilings[at]) for at in parts]
+            [self._block_costs(rows[at], None) for at in blocks(rows, BLOCK_ROWS)]
         )
 
     def _block_costs(self, rows: np.ndarray, ceilings: np.ndarray | None) -> np.ndarray:

@@ -8,8 +8,9 @@ from scipy.sparse.linalg import eigsh
 
 from kmeans_core import Seed
 from kmeans_engine import check_count, generator
-from kmeans_lab.methods.neighbors import nearest_neighbors, nearest_outside
-from kmeans_lab.methods.rows import centered, unit_rows
+
+from .neighbors import nearest_neighbors, nearest_outside
+from .rows import centered, unit_rows
 
 THREAD = 0.01  # the weight of a faint link
 DENSE = 500  # up to so many points, the direct eigensolver is the quicker

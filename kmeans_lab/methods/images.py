@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from kmeans_core import Seed, restarts
 from kmeans_engine import check_count, distinct_rows, generator
-from kmeans_lab.methods.blas import one_blas_thread
-from kmeans_lab.methods.graph import neighbor_graph, spectral_embedding
-from kmeans_lab.methods.rows import centered, unit_rows
-from kmeans_lab.methods.strokes import gradient_histograms, straighten
+
+from .blas import one_blas_thread
+from .graph import neighbor_graph, spectral_embedding
+from .rows import centered, unit_rows
+from .strokes import gradient_histograms, straighten
 
 WHITENING = 0.3  # 0 leaves each component's spread as it is, and 1 makes them all equal
 N_RUNS = 10
@@ -23,6 +24,8 @@ N_RUNS = 10
 class ImageClusters:
     labels: np.ndarray  # (m,) each image's cluster, from 0
     embedding: np.ndarray  # (m, k) the description that k-means was given
+    straight: np.ndarray  # (m, 28, 28) each image upright, centred and at one size, as bytes
+    edges: np.ndarray  # (m, up to 128) the principal components of its edge directions
 
 
 def cluster_images(images: ArrayLike, k: int, seed: Seed = None) -> ImageClusters:
@@ -31,16 +34,19 @@ def cluster_images(images: ArrayLike, k: int, seed: Seed = None) -> ImageCluster
     rng = generator(seed)
     # BLAS rounds differently on different numbers of threads, which can change a neighbour.
     with one_blas_thread:
+        straight = straighten(images)
+        histograms = gradient_histograms(straight)
+        straight = np.round(np.multiply(straight, 255, out=straight), out=straight).astype(np.uint8)
         # Copies count once, or they would be each other's only neighbours. Rounding also catches
         # those that were only shifted or made fainter.
-        histograms = gradient_histograms(straighten(images)).round(4)
-        firsts, which = distinct_rows(histograms)
+        firsts, which = distinct_rows(histograms.round(4, out=histograms))
+        if len(firsts) < k:
+            raise ValueError(f"k={k} is more than the {len(firsts)} distinct images")
         histograms = histograms[firsts]
-        if len(histograms) < k:
-            raise ValueError(f"k={k} is more than the {len(histograms)} distinct images")
-        embedding = graph_embedding(principal_components(histograms), k, rng)
+        edges = principal_components(histograms)
+        embedding = graph_embedding(edges, k, rng)
     run = restarts(embedding, k, N_RUNS, "greedy-k-means++", rng).best()
-    return ImageClusters(run.labels[which], embedding[which])
+    return ImageClusters(run.labels[which], embedding[which], straight, edges[which])
 
 
 def principal_components(features: ArrayLike, n_components: int = 128) -> np.ndarray:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +11,7 @@ import kmeans_engine as engine
 from kmeans_engine import each, kernel, n_threads
 
 from .blas import one_blas_thread
-from .gaussian import Gaussian
+from .gaussian import BLOCK_ROWS, Gaussian
 from .partition import MAX_PASSES, CostPartition, check_share
 from .rows import as_rows
 
@@ -64,32 +63,36 @@ class GaussianPartition(CostPartition):
         self.log_likelihoods.append(-self.own_costs().sum())
         return n_moved
 
-    def cost_table(self, centers: np.ndarray) -> np.ndarray:
-        return np.array(self._for_each_class(self._costs_in))
+    def fill_table(self, centers: np.ndarray) -> None:
+        self._for_each_class(self._measure)
 
     def update(self) -> np.ndarray:
         means = super().update()
-        self.ceilings = np.empty(len(self.rows)) if self.is_large else None
-        self.gaussians = self._for_each_class(lambda j: self._fit(j, means[j]))
+        self._for_each_class(lambda j: self._fit(j, means[j]))
+        if self.is_large:
+            self.ceilings = self.table[self.labels, np.arange(len(self.rows))]
         return means
 
-    def _fit(self, j: int, mean: np.ndarray) -> Gaussian:
-        own = self.labels == j
-        gaussian = Gaussian(self.rows[own], mean, self.variance, self.shrinkage)
+    def _fit(self, j: int, mean: np.ndarray) -> None:
+        if self.changed[j]:
+            own = self.labels == j
+            gaussian = Gaussian(self.rows[own], mean.copy(), self.variance, self.shrinkage)
+            self.gaussians[j] = gaussian
+            if self.is_large:
+                self.table[j, own] = gaussian.costs(gaussian.members)
+
+    def _measure(self, j: int) -> None:
         if self.ceilings is not None:
-            self.ceilings[own] = gaussian.costs(gaussian.members)
-        return gaussian
+            # What the table holds for an unchanged class is still a lower bound on the cost.
+            doubtful = (self.labels != j) & (self.changed[j] | (self.table[j] <= self.ceilings))
+            for part in np.array_split(np.flatnonzero(doubtful), 1 + doubtful.sum() // BLOCK_ROWS):
+                self.table[j, part] = self.gaussians[j].costs(self.rows[part], self.ceilings[part])
+        elif self.changed[j]:
+            self.table[j] = self.gaussians[j].costs(self.rows)
 
-    def _costs_in(self, j: int) -> np.ndarray:
-        if self.ceilings is None:
-            return self.gaussians[j].costs(self.rows)
-        own = self.labels == j  # their costs are known already, so they are given up at once
-        costs = self.gaussians[j].costs(self.rows, np.where(own, -np.inf, self.ceilings))
-        return np.where(own, self.ceilings, costs)
-
-    def _for_each_class(self, work: Callable[[int], Any]) -> list[Any]:
+    def _for_each_class(self, work: Callable[[int], None]) -> None:
         jobs = [partial(work, j) for j in range(self.k)]
-        return list(each(jobs, n_threads() if self.is_large else 1))
+        list(each(jobs, n_threads() if self.is_large else 1))
 
 
 @one_blas_thread

@@ -1,17 +1,23 @@
 """Find every point's nearest neighbours, without measuring every pair."""
 
+from functools import partial
+from threading import Lock
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import Seed, kmeans
-from kmeans_engine import check_count, count_distinct
-from kmeans_lab.methods.rows import centered
+from kmeans_engine import check_count, count_distinct, each, kernel, n_threads
+
+from .blas import one_blas_thread
+from .rows import centered
 
 CELL_SIZE = 500  # the mean number of points in a cell of the neighbour search
 PROBES = 16  # how many of its nearest cells a point searches
 BLOCK = 1_000_000  # distances held at a time
 
 
+@one_blas_thread
 def nearest_neighbors(features: ArrayLike, n_neighbors: int = 10, seed: Seed = None) -> np.ndarray:
     """The rows nearest to each row, nearest first: (m, n_neighbors).
 
@@ -30,20 +36,17 @@ def nearest_neighbors(features: ArrayLike, n_neighbors: int = 10, seed: Seed = N
 
     found = np.zeros((m, n_neighbors), int)
     distances = np.full((m, n_neighbors), np.inf, np.float32)
-    for cell in used:
+    lock = Lock()
+
+    def visit(cell: int) -> None:
         members = np.flatnonzero(cells.labels == cell)
         visitors = np.flatnonzero(probed == cell) // probed.shape[1]
         for rows in np.array_split(visitors, 1 + len(visitors) * len(members) // BLOCK):
             fresh = _distances(points[rows], points[members])
-            fresh[rows[:, None] == members] = np.inf
-            # Most visits find nothing nearer than what the point already has.
-            gains = fresh.min(axis=1) < distances[rows, -1]
-            rows, fresh = rows[gains], fresh[gains]
-            best = _smallest(fresh, n_neighbors)
-            pool = np.hstack([distances[rows], np.take_along_axis(fresh, best, axis=1)])
-            keep = _smallest(pool, n_neighbors)
-            distances[rows] = np.take_along_axis(pool, keep, axis=1)
-            found[rows] = np.take_along_axis(np.hstack([found[rows], members[best]]), keep, axis=1)
+            with lock:
+                _keep_nearest(rows, members, fresh, found, distances)
+
+    list(each([partial(visit, cell) for cell in used], n_threads()))
     return found
 
 
@@ -51,7 +54,7 @@ def nearest_outside(points: np.ndarray, members: np.ndarray, n: int) -> np.ndarr
     """The n other points that are nearest to the mean of these members."""
     distances = _distances(points[members].mean(axis=0, keepdims=True), points)
     distances[:, members] = np.inf
-    return _smallest(distances, n)[0]
+    return distances[0].argsort(kind="stable")[:n]
 
 
 def _distances(queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -61,8 +64,24 @@ def _distances(queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return distances
 
 
-def _smallest(values: np.ndarray, n: int) -> np.ndarray:
-    """The columns of each row's n smallest values, in rising order."""
-    columns = values.argpartition(min(n, values.shape[1]) - 1, axis=1)[:, :n]
-    order = np.take_along_axis(values, columns, axis=1).argsort(axis=1)
-    return np.take_along_axis(columns, order, axis=1)
+@kernel
+def _keep_nearest(
+    rows: np.ndarray,
+    members: np.ndarray,
+    fresh: np.ndarray,
+    found: np.ndarray,
+    distances: np.ndarray,
+) -> None:
+    """Enter members in the rows' sorted lists. The lower wins a tie, whichever came first."""
+    for p, i in enumerate(rows):
+        farthest = distances[i, -1]
+        for q in range(len(members)):
+            if fresh[p, q] > farthest or members[q] == i:
+                continue
+            distance, member = fresh[p, q], members[q]
+            for place in range(found.shape[1]):
+                held, holder = distances[i, place], found[i, place]
+                if distance < held or (distance == held and member < holder):
+                    distances[i, place], found[i, place] = distance, member
+                    distance, member = held, holder
+            farthest = distances[i, -1]

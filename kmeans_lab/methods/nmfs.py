@@ -20,6 +20,7 @@ from .partition import MAX_PASSES, check_share, summing_kernel
 from .rows import as_rows, blocks
 
 BLOCK_VALUES = 2**16  # values turned into floats at a time, which bounds the memory
+KEPT_VALUES = 2**21  # so few are turned into floats once, and not in every pass
 TOLERANCE = 1e-6  # stop when a pass lowers the squared error by less than this share of it
 SWEEPS = 2  # over the coefficients in each pass
 
@@ -71,11 +72,12 @@ def factorize(
     basis = np.array([project(direction, l1_norm) for direction in directions])
     coefficients = np.zeros((m, rank))
     total = sum(np.square(rows[block] + shift).sum() for block in _blocks(rows))
+    kept = rows + shift if rows.size <= KEPT_VALUES else None
     errors: list[float] = []
     while len(errors) < max_iter and not _has_settled(errors):
         overlaps, targets = basis @ basis.T, np.zeros((rank, d))
         for block in _blocks(rows):
-            values = rows[block] + shift
+            values = rows[block] + shift if kept is None else kept[block]
             _improve_coefficients(coefficients[block], values @ basis.T, overlaps)
             targets += coefficients[block].T @ values
         usage = coefficients.T @ coefficients

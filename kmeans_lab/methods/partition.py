@@ -25,12 +25,18 @@ def check_share(name: str, value: float, least: float = 0) -> float:
 class CostPartition(engine.Partition):
     """A partition in which each row goes to the cluster where it costs least."""
 
+    def __init__(self, points: engine.Points, k: int) -> None:
+        super().__init__(points, k)
+        self.table = np.empty((k, len(points)))  # only each row's least cost must be exact
+        self.changed = np.ones(k, bool)  # late in a run, most clusters keep their members
+        self._means, self._averaged = np.empty((k, points.n_features)), self.labels.copy()
+
     @abstractmethod
-    def cost_table(self, centers: np.ndarray) -> np.ndarray:
-        """The cost of each row in each cluster, of shape (k, m). Only the least must be exact."""
+    def fill_table(self, centers: np.ndarray) -> None:
+        """Bring the cost of each row in each cluster up to date."""
 
     def assign(self, centers: np.ndarray) -> int:
-        self.table = self.cost_table(centers)
+        self.fill_table(centers)
         return self.relabel(centers, self.table.argmin(axis=0))
 
     def own_costs(self) -> np.ndarray:
@@ -38,7 +44,8 @@ class CostPartition(engine.Partition):
 
     def update(self) -> np.ndarray:
         self.refill()
-        return _means(self.points.rows, self.labels, self.k)
+        _move_means(self.points.rows, self.labels, self._averaged, self._means, self.changed)
+        return self._means
 
     def settle(self, centers: np.ndarray, max_iter: int) -> tuple[int, bool]:
         """Run Lloyd's loop, and return its last (n_iter, converged).
@@ -56,16 +63,28 @@ class CostPartition(engine.Partition):
 
 
 @kernel
-def _means(rows: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
-    """Sums are taken from each cluster's first row, so a constant feature keeps its exact value."""
-    origins, sums = np.zeros((k, rows.shape[1])), np.zeros((k, rows.shape[1]))
-    sizes = np.zeros((k, 1))
+def _move_means(
+    rows: np.ndarray, labels: np.ndarray, before: np.ndarray, means: np.ndarray, changed: np.ndarray
+) -> None:
+    """Mark the clusters that have gained or lost a row since `before`, and average those again.
+
+    Sums are taken from each cluster's first row, so a constant feature keeps its exact value.
+    """
+    changed[:] = False
     for i, cluster in enumerate(labels):
-        row, origin, total = rows[i], origins[cluster], sums[cluster]
-        if sizes[cluster, 0] == 0:
+        if cluster != before[i]:
+            changed[cluster] = changed[before[i]] = True
+            before[i] = cluster
+    sums, sizes = np.zeros(means.shape), np.zeros(len(means))
+    for i, cluster in enumerate(labels):
+        if changed[cluster]:
+            row, origin, total = rows[i], means[cluster], sums[cluster]
+            if sizes[cluster] == 0:
+                for f in range(len(row)):
+                    origin[f] = row[f]
+            sizes[cluster] += 1
             for f in range(len(row)):
-                origin[f] = row[f]
-        sizes[cluster, 0] += 1
-        for f in range(len(row)):
-            total[f] += row[f] - origin[f]
-    return origins + sums / sizes
+                total[f] += row[f] - origin[f]
+    for j in range(len(means)):
+        for f in range(means.shape[1] if changed[j] else 0):
+            means[j, f] += sums[j, f] / sizes[j]

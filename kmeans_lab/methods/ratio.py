@@ -23,6 +23,7 @@ from .rows import as_rows
 
 DISTANCES = ("euclidean", "ratio", "inverse-ratio", "canberra")
 RATIO, INVERSE_RATIO = DISTANCES.index("ratio"), DISTANCES.index("inverse-ratio")
+TILE = 4  # points that share each reading of a centre, and still fit in the nearest cache
 LEAST_FLOOR = 1e-150  # the core's largest value over this is still finite
 
 
@@ -33,10 +34,16 @@ class RatioDistance:
 
     def table(self, rows: np.ndarray, centers: np.ndarray) -> np.ndarray:
         """The distance of each row from each centre, of shape (k, m)."""
-        table, kind = np.empty((len(centers), len(rows))), DISTANCES.index(self.name)
-        work = 4 * rows.size * len(centers)
-        split(_fill_table, len(rows), work, rows, centers, self.floors, kind, table)
+        table = np.empty((len(centers), len(rows)))
+        self.fill(table, rows, centers, np.arange(len(centers)))
         return table
+
+    def fill(
+        self, table: np.ndarray, rows: np.ndarray, centers: np.ndarray, chosen: np.ndarray
+    ) -> None:
+        """Write the part of that table which is about the chosen centres."""
+        work, kind = 4 * rows.size * len(chosen), DISTANCES.index(self.name)
+        split(_fill_table, len(rows), work, rows, centers, chosen, self.floors, kind, table)
 
 
 def distance_for(rows: np.ndarray, name: str, floor: float) -> RatioDistance | None:
@@ -68,8 +75,8 @@ class RatioPartition(CostPartition):
         super().__init__(points, k)
         self.distance = distance
 
-    def cost_table(self, centers: np.ndarray) -> np.ndarray:
-        return self.distance.table(self.points.rows, centers)
+    def fill_table(self, centers: np.ndarray) -> None:
+        self.distance.fill(self.table, self.points.rows, centers, self.changed.nonzero()[0])
 
     def use_every_center(self) -> None:
         """Put centres that have no rows on the farthest rows: a cycle may stop at any pass."""
@@ -78,7 +85,8 @@ class RatioPartition(CostPartition):
             if not (moved := self.refill()):
                 return
             # One at a time, since a centre that moves may draw rows from the others.
-            self.centers[self.labels[moved[0]]] = self.points.rows[moved[0]]
+            row, cluster = moved[0], self.labels[moved[0]]
+            self.centers[cluster], self.changed[cluster] = self.points.rows[row], True
             self.n_refills = n_refills + 1
             self.assign(self.centers)
 
@@ -122,34 +130,38 @@ def _fill_table(
     stop: int,
     rows: np.ndarray,
     centers: np.ndarray,
+    chosen: np.ndarray,
     floors: np.ndarray,
     kind: int,
     table: np.ndarray,
 ) -> None:
     k, d = centers.shape
-    point, by_point, by_center = np.empty(d), np.empty(d), np.empty((k, d))
-    for j in range(k):
+    points, by_point, by_center = np.empty((TILE, d)), np.empty((TILE, d)), np.empty((k, d))
+    for j in chosen:
         for f in range(d):
             by_center[j, f] = 1 / max(abs(centers[j, f]), floors[f])
-    for i in range(start, stop):
-        for f in range(d):
-            point[f] = rows[i, f]
-        if kind == INVERSE_RATIO:
+    for first in range(start, stop, TILE):
+        n = min(TILE, stop - first)
+        for p in range(n):
             for f in range(d):
-                by_point[f] = 1 / max(abs(point[f]), floors[f])
-        for j in range(k):
-            total = 0.0
-            if kind == RATIO:
+                points[p, f] = rows[first + p, f]
+            if kind == INVERSE_RATIO:
                 for f in range(d):
-                    total += abs(point[f] - centers[j, f]) * by_center[j, f]
-            elif kind == INVERSE_RATIO:
-                for f in range(d):
-                    total += abs(point[f] - centers[j, f]) * by_point[f]
-            else:
-                for f in range(d):
-                    a, b = point[f], centers[j, f]
-                    total += abs(a - b) / max(abs(a) + abs(b), floors[f])
-            table[j, i] = total
+                    by_point[p, f] = 1 / max(abs(points[p, f]), floors[f])
+        for j in chosen:
+            for p in range(n):
+                total = 0.0
+                if kind == RATIO:
+                    for f in range(d):
+                        total += abs(points[p, f] - centers[j, f]) * by_center[j, f]
+                elif kind == INVERSE_RATIO:
+                    for f in range(d):
+                        total += abs(points[p, f] - centers[j, f]) * by_point[p, f]
+                else:
+                    for f in range(d):
+                        a, b = points[p, f], centers[j, f]
+                        total += abs(a - b) / max(abs(a) + abs(b), floors[f])
+                table[j, first + p] = total
 
 
 @kernel

@@ -1,13 +1,16 @@
 """Describe an image by the directions of its edges, whatever its size, position and contrast."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from kmeans_engine import check_count, check_matrix
-from kmeans_lab.methods.rows import unit_rows
+from kmeans_engine import check_count, check_matrix, each, kernel, n_threads
+
+from .blas import one_blas_thread
+from .rows import blocks, unit_rows
 
 SIDE = 28  # of a straightened image, in pixels
 SPREAD = 7.5  # the standard deviation of its ink along the longer axis, in pixels
@@ -73,17 +76,31 @@ def _redraw(ink: np.ndarray) -> np.ndarray:
     centers, slants, spreads = _moments(ink)
     # The shorter axis is stretched only part of the way, so that a thin 1 stays thinner than a 0.
     strides = np.sqrt(spreads * spreads.max(axis=1, keepdims=True)) / SPREAD
-    middle = np.full(2, (SIDE - 1) / 2)
-    redrawn = np.empty((len(ink), SIDE, SIDE), np.float32)
-    for image, center, slant, stride, out in zip(
-        ink, centers, slants, strides, redrawn, strict=True
-    ):
-        if stride.max() > 1.5:  # blur before shrinking, or thin lines fall between the samples
-            image = ndimage.gaussian_filter(image, stride / 2, mode="constant")
-        shear = np.array([[1, 0], [slant, 1]]) * stride
-        ndimage.affine_transform(
-            image, shear, center - shear @ middle, out.shape, out, order=1, mode="grid-constant"
-        )
+    # Blur before shrinking, or thin lines fall between the samples.
+    for i in np.flatnonzero(strides.max(axis=1) > 1.5):
+        ink[i] = ndimage.gaussian_filter(ink[i], strides[i] / 2, mode="constant")
+    return _resample(np.pad(ink, [(0, 0), (1, 1), (1, 1)]), centers, slants, strides)
+
+
+@kernel
+def _resample(
+    framed: np.ndarray, centers: np.ndarray, slants: np.ndarray, strides: np.ndarray
+) -> np.ndarray:
+    """Read each image, in its frame of zeros, on a slanted grid, by bilinear interpolation."""
+    m, height, width = framed.shape
+    redrawn, middle = np.zeros((m, SIDE, SIDE), np.float32), (SIDE - 1) / 2
+    for i in range(m):
+        for row in range(SIDE):
+            down = (row - middle) * strides[i, 0]
+            for column in range(SIDE):
+                y = 1 + centers[i, 0] + down
+                x = 1 + centers[i, 1] + slants[i] * down + (column - middle) * strides[i, 1]
+                if 0 < y < height - 1 and 0 < x < width - 1:
+                    top, left = int(y), int(x)
+                    y, x = y - top, x - left
+                    above = (1 - x) * framed[i, top, left] + x * framed[i, top, left + 1]
+                    below = (1 - x) * framed[i, top + 1, left] + x * framed[i, top + 1, left + 1]
+                    redrawn[i, row, column] = (1 - y) * above + y * below
     return redrawn
 
 
@@ -110,13 +127,19 @@ def gradient_histograms(images: ArrayLike, directions: int = 16, cells: int = 7)
 
 def _votes(images: np.ndarray, directions: int) -> np.ndarray:
     """Each pixel shares the strength of its gradient between the two nearest directions."""
-    dy, dx = np.gradient(images.astype(np.float32)[..., None], axis=(1, 2))
-    strength = np.sqrt(dy**2 + dx**2)
-    angle = np.arctan2(dy, dx) * (directions / (2 * np.pi))
-    below = np.floor(angle)
-    votes = np.zeros((*images.shape, directions), np.float32)
-    for direction, share in ((below, 1 - (angle - below)), (below + 1, angle - below)):
-        np.put_along_axis(votes, direction.astype(int) % directions, strength * share, axis=-1)
+    dy, dx = np.gradient(images.astype(np.float32), axis=(1, 2))
+    angles = np.arctan2(dy, dx) * (directions / (2 * np.pi))
+    votes = _share(np.sqrt(dy**2 + dx**2).ravel(), angles.ravel(), directions)
+    return votes.reshape(*images.shape, directions)
+
+
+@kernel
+def _share(strengths: np.ndarray, angles: np.ndarray, directions: int) -> np.ndarray:
+    votes = np.zeros((len(angles), directions), np.float32)
+    for i, angle in enumerate(angles):
+        below = np.floor(angle)  # from half a turn back: a negative index counts from the end
+        votes[i, int(below)] = strengths[i] * (np.float32(1) - (angle - below))
+        votes[i, (int(below) + 1) % directions] = strengths[i] * (angle - below)
     return votes
 
 
@@ -128,16 +151,27 @@ def _cell_weights(length: int, cells: int) -> np.ndarray:
 
 
 def _unit_peak(images: np.ndarray) -> np.ndarray:
-    peak = np.abs(images).max(axis=(1, 2), keepdims=True)
-    return images / np.where(peak > 0, peak, 1)
+    """Scale each image, in place, so that its largest size is 1."""
+    peak = np.maximum(images.max(axis=(1, 2)), -images.min(axis=(1, 2)))
+    images /= np.where(peak > 0, peak, 1)[:, None, None]
+    return images
 
 
 def _in_batches(work: Callable[[np.ndarray], np.ndarray], images: np.ndarray) -> np.ndarray:
     """Apply `work` to a few images at a time, as floats from -1 to 1 so that nothing overflows."""
     size = max(1, BATCH_PIXELS // images[0].size)
-    for start in range(0, len(images), size):
-        batch = work(_unit_peak(images[start : start + size].astype(float)))
-        if start == 0:  # one array from the outset: joining the batches would double the memory
-            results = np.empty((len(images), *batch.shape[1:]), batch.dtype)
-        results[start : start + size] = batch
+
+    def apply(batch: slice) -> np.ndarray:
+        return work(_unit_peak(images[batch].astype(float)))
+
+    def keep(batch: slice) -> None:
+        results[batch] = apply(batch)
+
+    first, *others = blocks(images, size)
+    found = apply(first)
+    # One array from the outset: joining the batches would double the memory.
+    results = np.empty((len(images), *found.shape[1:]), found.dtype)
+    results[first] = found
+    with one_blas_thread:
+        list(each([partial(keep, batch) for batch in others], n_threads()))
     return results
