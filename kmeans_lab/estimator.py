@@ -43,7 +43,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
         k = engine.check_count("n_clusters", self.n_clusters, least=1)
-        X = validate_data(self, X, ensure_all_finite=False, ensure_min_samples=k)
+        X = self._validated(X, ensure_min_samples=k)
         if isinstance(self.init, str):
             run = restarts(X, k, self._n_runs(), self.init, self._seed(), self.max_iter).best()
         else:
@@ -74,11 +74,22 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _seed(self) -> Seed:
         state = self.random_state
-        return state.randint(2**31 - 1) if isinstance(state, np.random.RandomState) else state
+        if isinstance(state, np.random.RandomState):
+            return state.randint(2**31 - 1)
+        if state is None or isinstance(state, np.random.Generator):
+            return state
+        return engine.check_count("random_state", state, least=0)
 
     def _checked(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return validate_data(self, X, ensure_all_finite=False, reset=False)  # the engine checks
+        return self._validated(X, reset=False)
+
+    def _validated(self, X: ArrayLike, **options: int) -> np.ndarray:
+        if np.ma.is_masked(X):  # scikit-learn would drop the mask, and read what lies under it
+            engine.check_matrix(X)
+        return validate_data(
+            self, X, ensure_all_finite=False, **options
+        )  # the engine names the row
 
     def _centers(self) -> np.ndarray:
         """`cluster_centers_`, which users reorder and replace, as the engine needs them."""

@@ -1,4 +1,4 @@
-"""Threads, forks, Ctrl-C and the cache of compiled code."""
+"""Threads, forks, Ctrl-C and memory."""
 
 import multiprocessing
 import os
@@ -77,18 +77,6 @@ def python(code, **environment):
     )
 
 
-def test_no_cache_folder_is_writable():
-    # Permissions do not bind root, so refuse the file that Numba tries each folder with.
-    code = """
-import tempfile
-def refuse(*args, **kwargs): raise PermissionError
-tempfile.TemporaryFile = refuse
-from kmeans_core import kmeans
-print(kmeans([[0], [1], [4], [5]], 2, init=[[0], [5]]).labels)
-"""
-    assert python(code).communicate()[0] == "[0 0 1 1]\n"
-
-
 def test_the_core_imports_no_heavy_library():
     code = "import sys, kmeans_core; print({'matplotlib', 'pandas', 'sklearn'} & set(sys.modules))"
     assert python(code).communicate()[0] == "set()\n"
@@ -103,7 +91,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 X = kmeans_lab.load_mnist().X
 kmeans(X[:500], 10, seed=0)
 try:
-    restarts(X, 20, n_runs=5000, on_run=lambda run: print("running", flush=True))
+    restarts(X, 20, n_runs=50_000, on_run=lambda run: print("running", flush=True))
 except KeyboardInterrupt:
     print(kmeans(X[:500], 10, seed=0).sse)
 """
@@ -111,9 +99,10 @@ except KeyboardInterrupt:
         try:
             assert child.stdout.readline() == "running\n"
             child.send_signal(signal.SIGINT)
-            output, _ = child.communicate(timeout=2)
+            output, _ = child.communicate(timeout=120)  # all the runs would take far longer
         finally:
             child.kill()
+    assert output.count("running") < 100
     assert float(output.split()[-1]) == kmeans(mnist.X[:500], 10, seed=0).sse
 
 

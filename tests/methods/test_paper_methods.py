@@ -60,7 +60,7 @@ def test_em_on_a_constant_column_near_and_far_from_the_origin(offset):
     np.testing.assert_allclose(fit.covariances, [np.diag([0.5 + 6.5, 6.5])] * 2)
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     arrays(float, st.tuples(st.integers(1, 25), st.integers(1, 4)), elements=st.integers(-3, 3)),
     st.integers(1, 5),

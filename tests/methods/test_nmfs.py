@@ -36,7 +36,7 @@ def test_the_coefficients_are_the_best_for_the_basis(monkeypatch):
     np.testing.assert_allclose(slopes * coefficients, 0, atol=1e-9)
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(max_examples=100)
 @given(st.lists(st.integers(-5, 5), min_size=1, max_size=6), st.floats(0, 1))
 def test_no_allowed_vector_is_nearer_than_the_projection(values, sparseness):
     vector = np.array(values, dtype=float)

@@ -13,7 +13,7 @@ from kmeans_core import bisecting_kmeans, initial_centers, kmeans, steps
 from kmeans_engine import Points, elkan, threads
 from kmeans_engine.quantize import ERROR, STEP
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+thorough = settings(max_examples=150)
 seeds = st.integers(0, 2**32)
 widths = st.sampled_from([1, 2, 3, 7, 16, 33, 64, 65, 79, 96, 97, 200])
 dtypes = st.sampled_from([np.uint8, np.float32, np.float64])
@@ -37,7 +37,7 @@ def assert_same(X, start, max_iter=1000, ties_too=False):
     return run, expected
 
 
-@seeded
+@thorough
 @given(seeds, st.integers(40, 300), widths, st.integers(1, 20), dtypes, st.integers(0, 30))
 def test_random_data_with_duplicates(seed, m, d, k, dtype, max_iter):
     rng = np.random.default_rng(seed)
@@ -47,7 +47,7 @@ def test_random_data_with_duplicates(seed, m, d, k, dtype, max_iter):
     assert run.sse == pytest.approx(expected.sse, rel=1e-11, abs=1e-18)
 
 
-@seeded
+@thorough
 @given(grids, widths, dtypes, st.sampled_from([2, 4, 5]))
 def test_exact_ties_go_to_the_lower_centre(grid, repeats, dtype, k):
     # Any mean of twelve or fewer multiples of 27720 is whole, so float64 makes no error at all.
@@ -56,7 +56,7 @@ def test_exact_ties_go_to_the_lower_centre(grid, repeats, dtype, k):
     assert_same(X.astype(dtype), X[:k], 0 if dtype is np.uint8 else 1000, ties_too=True)
 
 
-@seeded
+@thorough
 @given(seeds, widths, dtypes, st.integers(1, 9))
 def test_near_ties(seed, d, dtype, digits):
     rng = np.random.default_rng(seed)
@@ -65,7 +65,7 @@ def test_near_ties(seed, d, dtype, digits):
     assert_same(X, start)
 
 
-@seeded
+@thorough
 @given(seeds, widths, dtypes, st.sampled_from([300.0, 1e5, 1e9, 1e39, 1e100]))
 def test_centres_far_outside_the_data(seed, d, dtype, reach):
     rng = np.random.default_rng(seed)
@@ -73,14 +73,14 @@ def test_centres_far_outside_the_data(seed, d, dtype, reach):
     assert_same(X, np.vstack([reach * rng.normal(size=(2, d)), X[:3] + 0.1]))
 
 
-@seeded
+@thorough
 @given(seeds, widths, st.sampled_from([1e-100, 1e-42, 1e-31, 1e-6, 1e9, 1e37, 1e100]))
 def test_any_units(seed, d, unit):
     X = blobs(np.random.default_rng(seed), 100, d, np.float64) * unit
     assert_same(X, X[:5])
 
 
-@seeded
+@thorough
 @given(seeds, widths, st.sampled_from([1e3, 1e6, 1e8]), st.floats(0, 1))
 def test_some_groups_far_from_the_origin(seed, d, offset, share):
     rng = np.random.default_rng(seed)
@@ -131,7 +131,7 @@ def test_work_split_into_many_pieces(monkeypatch, d, dtype):
     run_and_reference(X, X[:7] + np.random.default_rng(0).random((7, d)))
 
 
-@seeded
+@thorough
 @given(seeds, st.integers(33, 300), st.integers(-60, 60))
 def test_a_sketch_is_within_its_stated_error(seed, d, power):
     X = np.random.default_rng(seed).standard_cauchy((20, d)) * 10.0**power
@@ -140,7 +140,7 @@ def test_a_sketch_is_within_its_stated_error(seed, d, power):
     assert (np.linalg.norm(X - sketch.origin - rebuilt, axis=1) <= sketch.facts[ERROR]).all()
 
 
-@seeded
+@thorough
 @given(seeds, widths, dtypes, st.sampled_from(["random", "farthest", "k-means++"]))
 def test_the_sse_never_rises(seed, d, dtype, init):
     X = blobs(np.random.default_rng(seed), 100, d, dtype)

@@ -2,7 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
@@ -35,7 +35,6 @@ def textbook_em(X, means, shrinkage):
         covariances = [shrunk(members, variance, shrinkage) for members in classes]
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
 @given(
     n=st.integers(1, 30),
     d=st.integers(1, 30),

@@ -28,7 +28,7 @@ def assert_nearest(points, found):
     assert all(len(set(row)) == len(row) for row in found.tolist())
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(st.integers(2, 60), st.integers(1, 4), st.integers(1, 12), st.integers(0, 99))
 def test_neighbours_are_exact_among_ties_and_copies(m, d, n, seed):
     points = cloud(m, d, seed).round()

@@ -103,7 +103,7 @@ def test_a_seed_fixes_the_bits_on_any_number_of_threads(mnist):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@settings(max_examples=15, deadline=None, derandomize=True)
+@settings(max_examples=15)
 @given(st.integers(1, 25), st.integers(5, 12), st.integers(5, 12), st.integers(1, 25))
 def test_any_stack_fills_k_clusters_and_is_left_unchanged(m, height, width, k):
     images = np.random.default_rng(m).random((m, height, width))

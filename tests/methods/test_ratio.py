@@ -58,7 +58,7 @@ def test_the_euclidean_distance_is_the_core():
     np.testing.assert_array_equal(ours.initial_rows, core.initial_rows)
 
 
-@settings(derandomize=True, deadline=None, max_examples=20)
+@settings(max_examples=20)
 @given(st.sampled_from(list(FORMULAS)), st.integers(0, 1000))
 def test_the_units_of_a_feature_do_not_matter(name, seed):
     X = load_uci("ionosphere").X[:60]
