@@ -29,11 +29,17 @@ function mount(tools, controls, step) {
   host.dataset.lmSuppressShortcuts = true; // or Jupyter takes the keys
   host.followKey = (event) => {
     const direction = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
-    const isTaken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
-    if (direction && !isTaken && step(direction)) event.preventDefault();
+    if (!direction || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return false;
+    if (root.activeElement?.matches("select, input")) { // It keeps its arrows, and not the page keys.
+      if (event.key.startsWith("Arrow")) return false;
+      event.preventDefault();
+      find(".frame").focus({ preventScroll: true });
+    }
+    if (step(direction)) event.preventDefault();
+    return event.defaultPrevented;
   };
   // The report's page passes on the keys itself, to whichever player is in view.
-  host.onkeydown = (event) => host.closest("[data-presenter]") || host.followKey(event);
+  host.addEventListener("keydown", (event) => host.closest("[data-presenter]") || host.followKey(event));
 
   const output = document.currentScript ?? (typeof element === "object" ? element : document.body);
   setTimeout(() => { // JupyterLab runs a script before it puts the script's output in the cell.
