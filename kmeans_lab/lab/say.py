@@ -3,11 +3,13 @@
 import builtins
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
 from IPython import get_ipython
-from jinja2 import Environment, StrictUndefined, TemplateSyntaxError, UndefinedError
+from jinja2 import Environment, StrictUndefined, TemplateSyntaxError, UndefinedError, nodes
+from jinja2.compiler import CodeGenerator, Frame
 
 from kmeans_lab.formats import FILTERS, plain
 from kmeans_lab.lab import findings, outputs
@@ -19,13 +21,32 @@ BRACES = (
 TEX_ARGUMENT = re.compile(r"(\\[A-Za-z]+|[_^]|(?<![%}])\})\{\{")
 BLANK = "\0"  # stands for a blank line that was typed, while the others are removed
 
+
+class _ArrayCode(CodeGenerator):
+    """Jinja's own code for `X[:, 0]` is not valid Python."""
+
+    def visit_Slice(self, node: nodes.Slice, frame: Frame) -> None:
+        self.write("slice")
+        ends = [end or nodes.Const(None) for end in (node.start, node.stop, node.step)]
+        self.visit(nodes.Tuple(ends, "load"), frame)
+
+
+def _on_a_list(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`map` and its kin ask if their input is true, which an array or a column refuses to say."""
+    return wraps(function)(lambda context, items, *a, **k: function(context, list(items), *a, **k))
+
+
 _CELLS = Environment(
     undefined=StrictUndefined,
     finalize=plain,
     comment_start_string="{##",  # \newcommand uses {#
     comment_end_string="##}",
 )
-_CELLS.filters |= FILTERS
+_CELLS.code_generator_class = _ArrayCode
+_CELLS.filters |= FILTERS | {
+    name: _on_a_list(_CELLS.filters[name])
+    for name in ("map", "select", "reject", "selectattr", "rejectattr")
+}
 _CELLS.globals |= vars(builtins)
 # In a Python string only the spaced form is a value, so that any TeX prints as it was typed.
 _STRINGS = _CELLS.overlay(

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from kmeans_lab.lab.say import TextError, render
@@ -34,6 +36,12 @@ def test_two_braces_of_tex_get_advice(tex):
 def test_a_wrong_name_is_named(text):
     with pytest.raises(TextError, match="wrong"):
         render(text, {"m": 5})
+
+
+def test_arrays_and_columns_work_as_in_python():
+    names = {"X": np.arange(6).reshape(3, 2), "shares": pd.Series([0.5, 0.25])}
+    text = "{{ X[1:, 0].sum() }}; {{ X[::2].sum() }}; {{ shares | map('percent', 0) | listing }}"
+    assert render(text, names) == "6; 10; 50% and 25%"
 
 
 def test_only_a_typed_blank_line_ends_a_paragraph():
