@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
+FORMATS = html,pdf,docx,slides,pptx
 
-.PHONY: report notebooks messages lab test lint bench bench-short
+.PHONY: report notebooks messages lab test lowest lint bench bench-short
 
 report: .venv/base        # report/report.html and report/report.pdf; options go in ARGS="..."
 	$(BIN)/kmeans-lab report $(ARGS)
@@ -18,6 +19,13 @@ lab: .venv/base
 
 test: .venv/test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lowest: .venv/lowest      # the tests and a quick report, at the lowest versions that we declare
+	$(BIN)/uv venv --quiet --clear --python 3.11 .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct -r requirements.txt
+	$(BIN)/uv pip install --quiet --python .venv-lowest --editable ".[test]"
+	.venv-lowest/bin/pytest -n 2 --dist loadfile $(ARGS)
+	.venv-lowest/bin/kmeans-lab report --quick --format $(FORMATS) --out .venv-lowest/report
 
 lint: .venv/lint
 	$(BIN)/ruff check .
@@ -36,6 +44,6 @@ bench-short: .venv/bench
 	$(BIN)/python -m pip install --editable .
 	touch $@
 
-.venv/test .venv/lint .venv/bench: .venv/base
+.venv/test .venv/lowest .venv/lint .venv/bench: .venv/base
 	$(BIN)/python -m pip install --quiet --editable ".[$(@F)]"
 	touch $@

@@ -171,9 +171,7 @@ def report(arguments: argparse.Namespace) -> None:
         cover["title"] = locale.catalogue(options.lang).get(str(cover["title"]), cover["title"])
     numbered = settings.get("numbered", True)
     request = Request(
-        *(cover, arguments.format, arguments.code, arguments.exercises, options.lang, numbered)[
-            : len(Request.__dataclass_fields__)
-        ]
+        cover, arguments.format, arguments.code, arguments.exercises, options.lang, numbered
     )
     paths = working_copy.select(arguments.notebooks, folder or working_copy.installed())
     write_report(paths, options, request, arguments.out, not arguments.no_execute, arguments.fresh)

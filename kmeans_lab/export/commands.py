@@ -9,22 +9,12 @@ from tempfile import TemporaryDirectory
 from kmeans_lab.export import saving, working_copy
 from kmeans_lab.export.document import Request, compose
 from kmeans_lab.export.notebook import Notebook, mark
+from kmeans_lab.export.pieces import needed_cells
 from kmeans_lab.export.running import schedule
 from kmeans_lab.export.running.job import Job, Result
 from kmeans_lab.export.running.store import Store
-from kmeans_lab.export.typeset import typeset
+from kmeans_lab.export.typeset import check_tools, typeset
 from kmeans_lab.lab.options import SETTINGS_FILE, Options, find_working_copy
-
-try:
-    from kmeans_lab.export.pieces import needed_cells
-    from kmeans_lab.export.typeset import check_tools
-except ImportError:  # until the new reader is in
-    from kmeans_lab.export.pieces import cut
-
-    check_tools = len
-
-    def needed_cells(notebook, exercises):
-        return [piece["cell"] for piece in cut(notebook, exercises) if "cell" in piece]
 
 
 def write_report(
