@@ -65,7 +65,7 @@ def heading(level: int, title: str) -> Piece:
 
 
 def code(source: str, shown: bool) -> Piece:
-    listing = element("pre", source, **{"data-language": "python"})
+    listing = element("pre", source, **{"data-syntax": "python"})
     return block("code", element("div", listing, style="cell" + " shown" * shown), text=source)
 
 

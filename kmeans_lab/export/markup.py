@@ -141,6 +141,27 @@ def weave(
             before, is_tail, position = new, True, end
 
 
+def set_apart(first: HtmlElement, last: HtmlElement) -> None:
+    """Give these neighbours a paragraph of their own, if they share one with text."""
+    if first.getparent().tag in ("li", "div"):
+        _only_blocks(first.getparent())
+    paragraph = first.getparent()
+    if paragraph.tag != "p":
+        return
+    nodes = list(paragraph)
+    start, end = nodes.index(first), nodes.index(last) + 1
+    after, last.tail = element("p", last.tail or "", *nodes[end:]), None
+    paragraph.addnext(own := element("p", *nodes[start:end]))
+    own.addnext(after)
+    for line_break in after.xpath(
+        "br[not(preceding-sibling::node()[self::* or normalize-space()])]"
+    ):
+        line_break.drop_tag()
+    for part in (paragraph, after):
+        if not part.text_content().strip() and not part.xpath(".//img | .//*[@data-anchor]"):
+            part.drop_tree()
+
+
 def _formulas(text: str, openers: re.Pattern[str]) -> Iterator[tuple[int, int, HtmlElement]]:
     """As in Jupyter, a formula ends outside its braces, and never crosses a blank line."""
     position = 0
@@ -212,9 +233,9 @@ def _clean(node: HtmlElement) -> None:
     if anchor := given.get("id") or node.attrib.pop("name", None):
         node.set("data-anchor", anchor)
     if node.tag == "code" and (language := re.match(r"language-(\w+)", given.get("class", ""))):
-        node.set("data-language", language[1])
+        node.set("data-syntax", language[1])
     if node.tag == "pre":
-        node.attrib.update({"data-language": name for name in node.xpath("code/@data-language")})
+        node.attrib.update({"data-syntax": name for name in node.xpath("code/@data-syntax")})
         for line_break in node.iter("br"):
             line_break.text = "\n"
         node[:], node.text = [], node.text_content().strip("\n")

@@ -10,8 +10,10 @@ from lxml.html import HtmlElement
 from kmeans_lab.export import pictures, tables
 from kmeans_lab.export.cells import Piece
 from kmeans_lab.export.formulas import Formula, set_formulas
-from kmeans_lab.export.markup import element, note, replace
+from kmeans_lab.export.markup import element, note, replace, set_apart
 from kmeans_lab.locale import _
+
+LARGEST_IN_A_LINE = 120  # pixels
 
 
 def prepare(pieces: list[Piece], build: Path) -> list[Formula]:
@@ -26,6 +28,7 @@ def prepare(pieces: list[Piece], build: Path) -> list[Formula]:
         for piece in pieces:
             for image in list(piece.html.iter("img")):
                 _store(image, piece, build)
+            _set_pictures_apart(piece.html)
         results = setting.result()
 
     numbers: dict[Formula, int] = {}
@@ -35,12 +38,24 @@ def prepare(pieces: list[Piece], build: Path) -> list[Formula]:
             replace(span, note(words, f"the formula ${formula.tex}$ is faulty: {formula.error}"))
         else:
             span.set("data-formula", str(numbers.setdefault(formula, len(numbers))))
+            if formula.display:
+                set_apart(span, span)
     formulas = list(numbers)
     (build / "formulas.json").write_text(json.dumps(list(map(vars, formulas))), encoding="utf-8")
     for piece in pieces:
         for table in piece.html.iter("table"):
             tables.arrange(table, lambda span: formulas[int(span.get("data-formula"))].width)
     return formulas
+
+
+def _set_pictures_apart(tree: HtmlElement) -> None:
+    """In a line of text, a large picture would stretch the words before it across the page."""
+    for first in tree.xpath(f".//*[self::p or self::li]/img[@width > {LARGEST_IN_A_LINE}]"):
+        last = first
+        while not (last.tail or "").strip() and getattr(last.getnext(), "tag", "") == "img":
+            last = last.getnext()
+        if first.getparent().text_content().strip():
+            set_apart(first, last)
 
 
 def _store(image: HtmlElement, piece: Piece, build: Path) -> None:
@@ -50,8 +65,8 @@ def _store(image: HtmlElement, piece: Piece, build: Path) -> None:
     try:
         picture = pictures.store(pictures.fetch(source, piece), build)
     except (ValueError, OSError) as error:
-        words = _("Picture not shown: {name}").format(name=name or image.get("alt") or "?")
-        return replace(image, note(words, f"the picture {name} {error}"))
+        words = _("Picture not shown: {name}").format(name=name or image.get("alt", ""))
+        return replace(image, note(words.strip(":： "), f"the picture {name} {error}"))
     width = picture.shown_width(image.get("width", ""), image.attrib.pop("height", ""))
     image.attrib.update({"src": picture.paper, "data-screen": picture.screen})
     image.set("width", f"{width:.0f}")

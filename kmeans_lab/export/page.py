@@ -88,7 +88,7 @@ def _for_the_screen(tree: HtmlElement, formulas: list[dict[str, Any]], build: Pa
             image.set("width", "100%")
     for span in tree.find_class("formula"):
         replace(span, _formula(span, formulas[int(span.get("data-formula"))]))
-    for listing in tree.iterfind(".//pre[@data-language]"):
+    for listing in tree.iterfind(".//pre[@data-syntax]"):
         _colour(listing)
     for cell in tree.find_class("cell"):
         cell.tag = "details"
@@ -126,7 +126,7 @@ def _formula(span: HtmlElement, formula: dict[str, Any]) -> HtmlElement:
 
 def _colour(listing: HtmlElement) -> None:
     try:
-        lexer = get_lexer_by_name(listing.get("data-language"), stripnl=False)
+        lexer = get_lexer_by_name(listing.get("data-syntax"), stripnl=False)
     except ClassNotFound:
         return
     coloured = highlight(listing.text_content(), lexer, COLOURS).removesuffix("\n")

@@ -87,7 +87,7 @@ def store(data: bytes, build: Path) -> Picture:
         still, still_kind = BytesIO(), "JPEG" if is_photo else "PNG"
         upright.save(still, still_kind, quality=90, icc_profile=None)
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise ValueError("is not a picture that can be read") from error
+        raise ValueError("is damaged, or of an unknown type") from error
     paper = saved(still.getvalue(), still_kind)
     return Picture(saved(data, kind) if moves else paper, paper, *size, moves)
 
@@ -108,7 +108,7 @@ def _sized_svg(data: bytes) -> tuple[bytes, float, float]:
         box = [float(n) for n in root.get("viewBox", "0 0 0 0").replace(",", " ").split()]
         shape = box[3] / box[2] if box[2] > 0 and box[3] > 0 else 0
     except (etree.XMLSyntaxError, ValueError, IndexError) as error:
-        raise ValueError("is not a picture that can be read") from error
+        raise ValueError("is damaged, or of an unknown type") from error
     width = _pixels(root.get("width", "")) or (FULL_WIDTH if shape else 300)
     height = 0 if "%" in root.get("height", "") else _pixels(root.get("height", ""))
     height = height or width * shape or 150
@@ -127,6 +127,6 @@ def _drawn(svg: bytes, width: float, height: float) -> bytes:
             source.encode(), format="png", ppi=SVG_DPI, sys_inputs={"svg": svg.decode()}
         )
     except typst.TypstError as error:
-        raise ValueError("is not a picture that can be read") from error
+        raise ValueError("is damaged, or of an unknown type") from error
     assert isinstance(png, bytes)
     return png

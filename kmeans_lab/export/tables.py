@@ -21,6 +21,8 @@ def arrange(table: HtmlElement, formula_width: Callable[[HtmlElement], float]) -
     """
     columns: dict[int, list[HtmlElement]] = defaultdict(list)
     for number, cell in _cells(table):
+        if cell.get("colspan", "1") != "1":
+            cell.set("align", cell.get("align", "center"))
         for spanned in range(number, number + int(cell.get("colspan", 1))):
             columns[spanned] += [cell] if cell.get("colspan", "1") == "1" else []
     if not columns:

@@ -1,5 +1,6 @@
 """The DOCX. Its whole look is set in Word's styles, so that added text matches."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from kmeans_lab.export import pandoc
 from kmeans_lab.export.document import Document
+from kmeans_lab.export.equations import equation
 
 CENTER, LEFT = WD_ALIGN_PARAGRAPH.CENTER, WD_ALIGN_PARAGRAPH.LEFT
 RIGHT, JUSTIFY = WD_ALIGN_PARAGRAPH.RIGHT, WD_ALIGN_PARAGRAPH.JUSTIFY
@@ -57,7 +59,10 @@ BORDERS = {
 def write(document: Document, file: Path) -> list[str]:
     cover = document.cover
     options = [f"--metadata={name}:{cover[name]}" for name in ("lang", "contents")]
-    options += ["--lua-filter=office.lua", "--lua-filter=docx.lua"]
+    options += ["--lua-filter=docx.lua", "--lua-filter=office.lua"]
+    formulas = json.loads(file.with_name("formulas.json").read_bytes())
+    equations = [equation(formula["mathml"]) for formula in formulas]
+    file.with_name("equations.json").write_text(json.dumps(equations), encoding="utf-8")
     pandoc.convert(document.front + document.body, file, *options)
 
     word = docx.Document(str(file))
@@ -68,8 +73,10 @@ def write(document: Document, file: Path) -> list[str]:
     _set_page(word)
     for table in word.tables:
         _set_table(table, styles["Table Text"])
-    for style in word.element.xpath("//m:rPr[m:nor]/*[self::m:sty or self::m:scr]"):
-        style.getparent().remove(style)  # pandoc writes both, and the schema allows one.
+    # Only Word knows on which page a section falls, so it is asked to fill in the contents.
+    settings = word.settings.element
+    later = "w:hdrShapeDefaults | w:footnotePr | w:endnotePr | w:compat | w:rsids | m:mathPr"
+    settings.xpath(later)[0].addprevious(_xml("updateFields", val="true"))
     word.save(str(file))
     return []
 
@@ -100,6 +107,7 @@ def _set_styles(word: Any) -> dict[str, Any]:
             style.font.color.rgb = RGBColor.from_string(name[4:].upper())
         elif name == "Note":
             style.font.color.rgb = WARNING
+    styles["Hyperlink"].font.color.rgb = ACCENT
     styles["Verbatim Char"].font.size = Pt(8.5)
     styles["Finding"].paragraph_format.left_indent = Mm(4)
     bibliography = styles["Bibliography"].paragraph_format

@@ -20,11 +20,23 @@ local function field(instruction)
     .. "</w:instrText></w:r>" .. mark("separate")
 end
 
+local file = assert(io.open("equations.json", "rb"))
+local equations = pandoc.json.decode(file:read("a"), false)
+file:close()
+
+-- With a counter of Word's own, so that a caption added there takes the next number.
+local function counted(label)
+  local word, space, number, stop = pandoc.utils.stringify(label):match("^(.-)(\u{a0})(%d+)(.*)$")
+  if not word then return label end
+  return { pandoc.Str(word .. space), xml(field("SEQ " .. word)), pandoc.Str(number), xml(mark("end")), pandoc.Str(stop) }
+end
+
 function Span(span)
+  if span.attributes.formula then return xml(equations[span.attributes.formula + 1]) end
   local ink = span.attributes.ink
   local style = ink and "Ink " .. ink:sub(2) or span.classes[1] == "note" and "Note"
   if style then return pandoc.Span(span.content, { ["custom-style"] = style }) end
-  if span.classes[1] == "label" then return pandoc.Strong(span.content) end
+  if span.classes[1] == "label" then return pandoc.Strong(counted(span.content)) end
 end
 
 function Div(div)
@@ -37,7 +49,10 @@ function Figure(figure)
 end
 
 function Para(paragraph)
-  if #paragraph.content == 1 and paragraph.content[1].t == "Image" then
+  local first = paragraph.content[1]
+  if first and first.t == "RawInline" and first.text:match("^<m:oMathPara") then
+    return styled("Centred", { paragraph })
+  elseif not paragraph.content:find_if(function(item) return item.t ~= "Image" and item.t ~= "Space" and item.t ~= "SoftBreak" end) then
     return styled("Figure", { paragraph })
   end
 end
@@ -48,7 +63,7 @@ function Table(grid)
   return { grid, pandoc.RawBlock("openxml", gap) }
 end
 
--- pandoc's own contents are empty until Word updates them, so these come filled in.
+-- Links with page references. A TOC field would stay empty in LibreOffice until it is updated.
 local function contents(blocks, title)
   local entries = pandoc.List()
   for _, heading in ipairs(blocks) do
@@ -60,8 +75,6 @@ local function contents(blocks, title)
       entries:insert(styled("toc " .. heading.level, { pandoc.Para(entry) }))
     end
   end
-  entries[1].content[1].content:insert(1, xml(field('TOC \\o "1-2" \\h')))
-  entries[#entries].content[1].content:insert(xml(mark("end")))
   entries:insert(1, styled("TOC Heading", { pandoc.Para({ pandoc.Str(title) }) }))
   return entries
 end

@@ -9,7 +9,7 @@ handlers.html_ts.RegisterHTMLHandler(adaptor);
 const unwanted = ["noerrors", "noundefined", "html"];
 const tex = new input.tex_ts.TeX({
   packages: input.tex.AllPackages.AllPackages.filter((name) => !unwanted.includes(name)),
-  macros: { bm: ["\\boldsymbol{#1}", 1], require: ["", 1] },
+  macros: { bm: ["\\boldsymbol{#1}", 1], pmb: ["\\boldsymbol{#1}", 1], require: ["", 1] },
   formatError(_, error) { throw error; },
 });
 const svg = new output.svg_ts.SVG({
@@ -23,6 +23,9 @@ const serialiser = new core.MmlTree.SerializedMmlVisitor.SerializedMmlVisitor();
 let tree;
 tex.postFilters.add(({ data }) => {
   tree = data.root;
+  tree.walkTree((node) => { // MathJax 3 draws \left\| too short, but not its twin.
+    if (node.isKind("text")) node.setText(node.getText().replace("\u2016", "\u2225"));
+  });
   tree.walkTree((table) => {
     if (!table.isKind("mtable") || !table.childNodes.some((row) => row.isKind("mlabeledtr"))) return;
     const make = (kind, children, attributes = {}) => table.factory.create(kind, attributes, children);

@@ -1,4 +1,4 @@
--- For Word and PowerPoint: real equations, and sizes for pictures and columns.
+-- For Word and PowerPoint: sizes for pictures and columns, and pandoc's equations for the slides.
 
 local MILLIMETRES = 160 / 720 -- for each pixel of a picture's width
 
@@ -20,7 +20,7 @@ function Image(image)
 end
 
 function CodeBlock(code)
-  return pandoc.CodeBlock(code.text, { class = code.attributes.language })
+  return pandoc.CodeBlock(code.text, { class = code.attributes.syntax })
 end
 
 function Table(grid)

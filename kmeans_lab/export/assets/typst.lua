@@ -45,7 +45,7 @@ function parts.Code(code) return inline("#raw(" .. quoted(code.text) .. ");") en
 function parts.LineBreak() return inline("#linebreak();") end
 
 function parts.CodeBlock(code)
-  local language = code.attributes.language and quoted(code.attributes.language) or "none"
+  local language = code.attributes.syntax and quoted(code.attributes.syntax) or "none"
   return block("#raw(block: true, lang: " .. language .. ", " .. quoted(code.text) .. ")")
 end
 
@@ -75,7 +75,7 @@ function parts.Table(grid)
 end
 
 local function centred(paragraph)
-  if #paragraph.content == 1 and paragraph.content[1].t == "Image" then
+  if not paragraph.content:find_if(function(item) return item.t ~= "Image" and item.t ~= "Space" and item.t ~= "SoftBreak" end) then
     return pandoc.Div({ paragraph }, { class = "center" })
   end
 end
