@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import kmeans_engine as engine
-from kmeans_engine import each, kernel, n_threads
+from kmeans_engine import kernel
 
-from .blas import one_blas_thread
+from .blas import on_every_core, one_blas_thread
 from .gaussian import BLOCK_ROWS, Gaussian
 from .partition import MAX_PASSES, CostPartition, check_share
 from .rows import as_rows
@@ -91,8 +90,11 @@ class GaussianPartition(CostPartition):
             self.table[j] = self.gaussians[j].costs(self.rows)
 
     def _for_each_class(self, work: Callable[[int], None]) -> None:
-        jobs = [partial(work, j) for j in range(self.k)]
-        list(each(jobs, n_threads() if self.is_large else 1))
+        if self.is_large:
+            on_every_core(work, range(self.k))
+        else:
+            for j in range(self.k):
+                work(j)
 
 
 @one_blas_thread

@@ -1,15 +1,14 @@
 """Find every point's nearest neighbours, without measuring every pair."""
 
-from functools import partial
 from threading import Lock
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import Seed, kmeans
-from kmeans_engine import check_count, count_distinct, each, kernel, n_threads
+from kmeans_engine import check_count, count_distinct, kernel
 
-from .blas import one_blas_thread
+from .blas import on_every_core, one_blas_thread
 from .rows import centered
 
 CELL_SIZE = 500  # the mean number of points in a cell of the neighbour search
@@ -46,7 +45,7 @@ def nearest_neighbors(features: ArrayLike, n_neighbors: int = 10, seed: Seed = N
             with lock:
                 _keep_nearest(rows, members, fresh, found, distances)
 
-    list(each([partial(visit, cell) for cell in used], n_threads()))
+    on_every_core(visit, used)
     return found
 
 

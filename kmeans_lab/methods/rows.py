@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_engine import check_matrix, check_range, compact
-from kmeans_engine import distinct_rows as distinct_rows
 
 BLOCK = 1000  # rows held in float64 at a time
 

@@ -1,15 +1,14 @@
 """Describe an image by the directions of its edges, whatever its size, position and contrast."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from kmeans_engine import check_count, check_matrix, each, kernel, n_threads
+from kmeans_engine import check_count, check_matrix, kernel
 
-from .blas import one_blas_thread
+from .blas import on_every_core, one_blas_thread
 from .rows import blocks, unit_rows
 
 SIDE = 28  # of a straightened image, in pixels
@@ -157,6 +156,7 @@ def _unit_peak(images: np.ndarray) -> np.ndarray:
     return images
 
 
+@one_blas_thread
 def _in_batches(work: Callable[[np.ndarray], np.ndarray], images: np.ndarray) -> np.ndarray:
     """Apply `work` to a few images at a time, as floats from -1 to 1 so that nothing overflows."""
     size = max(1, BATCH_PIXELS // images[0].size)
@@ -172,6 +172,5 @@ def _in_batches(work: Callable[[np.ndarray], np.ndarray], images: np.ndarray) ->
     # One array from the outset: joining the batches would double the memory.
     results = np.empty((len(images), *found.shape[1:]), found.dtype)
     results[first] = found
-    with one_blas_thread:
-        list(each([partial(keep, batch) for batch in others], n_threads()))
+    on_every_core(keep, others)
     return results

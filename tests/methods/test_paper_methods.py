@@ -1,5 +1,6 @@
 """What `em_kmeans` and `nmfs_kmeans` promise on any input."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from kmeans_core import kmeans
 from kmeans_lab import em_kmeans, load_mnist, load_uci, nmfs_kmeans
+from kmeans_lab.methods.blas import one_blas_thread
 from kmeans_lab.methods.mixture import fit_mixture
 from kmeans_lab.methods.ratio import DISTANCES, ratio_kmeans
 
@@ -119,6 +121,15 @@ def test_the_number_of_threads_changes_no_bit(monkeypatch):
         outcome = (em.log_likelihoods, em.centers, nmfs.centers)
         results.add(tuple(array.tobytes() for array in outcome))
     assert len(results) == 1
+
+
+def test_blas_is_held_to_one_thread_whichever_thread_asks():
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
+        assert one_blas_thread(counts)() == pool.submit(one_blas_thread(counts)).result() == {1}
+        assert counts() == {2}
 
 
 @both_methods
