@@ -84,10 +84,9 @@ class Playground(widgets.VBox):
         """The widget, and the words that take its place when a saved notebook is opened."""
         note = _("The playground needs a running notebook. Choose Run, then Run All Cells.")
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        outputs.show({WIDGET_VIEW: view, "text/plain": note, "text/markdown": note}, "note")
-        outputs.show(
-            {"application/javascript": script(["unrun.js"], note=note), "text/plain": ""}, "note"
-        )
+        outputs.show({WIDGET_VIEW: view, "text/plain": ""}, "note")
+        code = script(["unrun.js"], note=note)
+        outputs.show({"application/javascript": code, "text/markdown": note}, "note")
 
     @property
     def _css_class(self) -> str:
