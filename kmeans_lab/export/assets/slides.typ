@@ -9,7 +9,7 @@
 #set par(leading: 0pt, spacing: 0.5em)
 #set list(spacing: 0.5em)
 #set enum(spacing: 0.5em)
-#show raw: set text(size: 1em)
+#show raw.where(block: true): set text(size: 1.25em) // Typst makes code 0.8 em
 #show table: it => { set text(top-edge: 0.75em, bottom-edge: -0.1em); it }
 
 #page(margin: 48pt, align(center + horizon)[

@@ -38,7 +38,7 @@ def deck(document: Document) -> list[Slide]:
 
 
 def _of_notebook(pieces: list[Piece]) -> list[Slide]:
-    section = heading = _headline(pieces[0])
+    section, heading = pieces[0].words, _headline(pieces[0])
     slides: list[Slide] = []
     exhibits: dict[str, Slide] = {}
     prose: list[tuple[Piece, int]] = []
@@ -62,7 +62,7 @@ def _of_notebook(pieces: list[Piece]) -> list[Slide]:
                 continue
             else:
                 headline = _bold_opening(body, heading)
-            slides.append(Slide(headline, section.text_content(), piece.place))
+            slides.append(Slide(headline, section, piece.place))
         open_cell = None if is_exhibit else piece.cell
         if is_exhibit:
             exhibits[f"#{piece.html[0].get('id')}"] = slides[-1]

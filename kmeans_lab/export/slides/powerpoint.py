@@ -60,6 +60,12 @@ def _move(shape: Any, *box: float) -> Any:
     return shape
 
 
+def _grey(shape: Any) -> None:
+    for paragraph in shape.text_frame.paragraphs:
+        for run in paragraph.runs:
+            run.font.color.rgb = GREY
+
+
 class _Deck:
     def __init__(
         self, cover: dict[str, Any], build: Path, equations: Iterator[etree._Element | None]
@@ -76,6 +82,7 @@ class _Deck:
         self._fill(_move(title, 48, 100, 864, 150), [element("p", cover["title"])], 46)
         self._fill(_move(byline, 48, 280, 864, 220), [element("p", line) for line in lines], 22)
         title.text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
+        _grey(byline)
 
     def _restyle(self) -> None:
         """Set the look in the master, so that a slide which a teacher adds has it too."""
@@ -117,12 +124,12 @@ class _Deck:
             else:
                 shape = free.pop() if kind == "words" and free else self._box(page)
                 self._fill(_move(shape, *box), list(part), size, kind in ("legend", "equation"))
+                shape.text_frame.word_wrap = kind != "listing"
                 if kind == "equation":
                     self._equation(shape, part, size)
         footer = _move(self._box(page), 48, 510, 864, 20)
         self._fill(footer, [element("p", slide.section)], 13)
-        for run in footer.text_frame.paragraphs[0].runs:
-            run.font.color.rgb = GREY
+        _grey(footer)
         number = _move(self._box(page), 852, 510, 60, 20).text_frame.paragraphs[0]
         number.alignment = PP_ALIGN.RIGHT
         number._p.append(
@@ -156,7 +163,8 @@ class _Deck:
                 if words == "\v":
                     paragraph.add_line_break()
                 elif words:
-                    self._run(paragraph.add_run(), words, styles, size)
+                    is_inline_code = "code" in styles and node.tag != "code"
+                    self._run(paragraph.add_run(), words, styles, size * (0.8 if is_inline_code else 1))
 
     def _run(self, run: Any, words: str, styles: frozenset[str], size: float) -> None:
         run.text, font = words, run.font
