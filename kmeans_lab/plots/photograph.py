@@ -30,7 +30,7 @@ def pixel_cloud(photo: Photograph) -> Figure:
     cube.scatter(*dots.T, c=dots / 255, s=12, depthshade=False, edgecolors=GREY, linewidths=0.15)
     for name, label in zip("xyz", (_("Red"), _("Green"), _("Blue")), strict=True):
         cube.set(**{f"{name}label": label, f"{name}lim": (0, 255), f"{name}ticks": [0, 128, 255]})
-    cube.zaxis.labelpad = 7
+    cube.zaxis.labelpad = 11
     cube.set_box_aspect(None, zoom=0.84)
     return figure
 
