@@ -12,11 +12,11 @@ from kmeans_lab.classroom.checks import (
 )
 from kmeans_lab.classroom.own import own_steps
 from kmeans_lab.classroom.player import play
+from kmeans_lab.datasets import Dataset
+from kmeans_lab.lab.notebook import Lab
 
 if TYPE_CHECKING:
     from kmeans_lab.classroom.widgets import Playground
-    from kmeans_lab.datasets import Dataset
-    from kmeans_lab.lab.notebook import Lab
 
 __all__ = [
     "check_accuracy",
@@ -31,8 +31,8 @@ __all__ = [
 ]
 
 
-def playground(lab: "Lab | Dataset") -> "Playground":
+def playground(lab: Lab | Dataset) -> "Playground":
     """Cluster the first m images as the controls say. It needs a running notebook."""
     from kmeans_lab.classroom.widgets import Playground  # most notebooks do without ipywidgets
 
-    return Playground(getattr(lab, "data", lab), getattr(lab, "seed", 0))
+    return Playground(lab.data, lab.seed) if isinstance(lab, Lab) else Playground(lab, seed=0)

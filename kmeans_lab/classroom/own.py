@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from copy import deepcopy
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
+from IPython import get_ipython
 from numpy.typing import ArrayLike
 
 import kmeans_engine as engine
@@ -47,7 +49,7 @@ def own_steps(
     """
     given = {"assign": assign, "update": update}
     written = {name: step for name, step in given.items() if is_written(step)}
-    faults = []
+    faults, unused_seed = [], deepcopy(seed)
     while True:
         partition = partial(OwnPartition, written, np.asarray(X))
         try:
@@ -57,10 +59,18 @@ def own_steps(
             fault = _("Your `{name}` is not right yet, so ours ran in its place. {advice}")
             faults.append(fault.format(name=name, advice=advice))
             del written[name]
+            seed = deepcopy(unused_seed)  # a generator must give the same start again
         else:
             records.own = tuple(written)
-            _verdict(records.own, faults).show("own_steps")
+            cell = getattr(get_ipython(), "execution_count", object())
+            _show_once(_verdict(records.own, faults), cell)
             return records
+
+
+@lru_cache(maxsize=1)
+def _show_once(verdict: Verdict, cell: object) -> None:
+    """A loop of runs in one cell does not repeat itself."""
+    verdict.show("own_steps")
 
 
 def _verdict(own: tuple[str, ...], faults: list[str]) -> Verdict:

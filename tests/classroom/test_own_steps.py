@@ -122,7 +122,7 @@ def adding_bytes(X, labels, k):
     ],
 )
 def test_a_wrong_assign_is_named(shown, wrong, advice):
-    passes = own_steps(wrong, update, DIGITS, 10, seed=0)
+    passes = own_steps(wrong, update, DIGITS, 10, seed=np.random.default_rng(0))
     assert_failed(shown, f"Your `assign`.*ours ran.*{advice}")
     assert passes.own == ("update",)
     assert_same(passes, steps(DIGITS, 10, seed=0))
@@ -159,6 +159,13 @@ def test_a_cycle_among_near_ties_is_stopped(shown):
 
     own_steps(fickle, update, X, 3, X[[0, 2, 3]])
     assert_failed(shown, "circle")
+
+
+def test_a_loop_of_runs_shows_its_verdict_once_in_each_cell(run_cell, shown):
+    run_cell("from kmeans_lab.classroom import own_steps\ndef step(): ...")
+    for n_cells in 1, 2:
+        run_cell("for seed in range(3): own_steps(step, step, [[0], [1], [5]], 2, seed=seed)")
+        assert len(shown) == n_cells
 
 
 def test_a_call_in_place_of_the_function():
