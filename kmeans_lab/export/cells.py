@@ -32,7 +32,7 @@ ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 class Piece:
     """A part of the report, as blocks of HTML inside a `<div>`.
 
-    Its kind is heading, prose, code or output, or else the kind that the lab noted on its output.
+    Its kind is heading, prose, code, template or output, or else what the lab noted on its output.
     """
 
     kind: str
@@ -45,11 +45,20 @@ class Piece:
     place: str = "the report"  # for messages
     slide: str | bool = False  # a headline, or True if its cell is tagged as a slide
     reported: bool = True  # False if it is only there for the slides
+    headline: HtmlElement | None = None  # the words of `slide`, as a paragraph
+
+    def __post_init__(self) -> None:
+        if isinstance(self.slide, str) and self.headline is None:
+            self.headline = element("p", *one_line(self.slide))
 
     @property
     def level(self) -> int:
         """A heading's level from 1, and 0 for anything else."""
         return int(self.html[0].tag[1]) if self.kind == "heading" else 0
+
+    @property
+    def trees(self) -> list[HtmlElement]:
+        return [self.html] if self.headline is None else [self.html, self.headline]
 
     @property
     def words(self) -> str:
@@ -77,8 +86,8 @@ def from_cell(cell: Mapping[str, Any], show_code: bool) -> Iterator[Piece]:
     elif cell["cell_type"] == "raw":
         yield from _printed(source)
     elif source.strip():
-        if not source.lstrip().startswith("%%say"):  # Its source is its paragraph over again.
-            yield code(source.strip("\n"), show_code)
+        is_template = source.lstrip().startswith("%%say")  # Its source is its paragraph over again.
+        yield block("template") if is_template else code(source.strip("\n"), show_code)
         outputs = [output for output in cell["outputs"] if WIDGET not in output.get("data", {})]
         for is_stream, run in groupby(outputs, lambda output: "text" in output):
             if is_stream:  # Jupyter delivers printed text in arbitrary chunks.

@@ -18,13 +18,13 @@ from kmeans_lab.export.pieces import cut
 from kmeans_lab.locale import N_, _
 
 DEFAULT_TITLE = N_("Clustering images with k-means")
-COVER_LABELS = {
-    "student_id": N_("Student ID"),
-    "course": N_("Course"),
-    "lecturer": N_("Lecturer"),
-    "college": N_("College"),
-    "major": N_("Major"),
-    "class": N_("Class"),
+COVER_LINES = {
+    "student_id": N_("Student ID: {value}"),
+    "course": N_("Course: {value}"),
+    "lecturer": N_("Lecturer: {value}"),
+    "college": N_("College: {value}"),
+    "major": N_("Major: {value}"),
+    "class": N_("Class: {value}"),
 }
 LANGUAGE_TAGS = {"en": "en-GB", "zh": "zh-CN"}
 
@@ -43,7 +43,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Document:
-    """`cover` is plain text. `front` holds the abstract and the table of checks, if there are any."""
+    """`cover` is plain text. `front` holds the abstract and the table of checks, if any."""
 
     cover: dict[str, Any]
     front: list[Piece]
@@ -62,8 +62,7 @@ def compose(notebooks: list[Notebook], request: Request) -> Document:
     shown = [piece for piece in pieces if piece.reported]
     for piece in pieces:
         if piece.kind == "finding":
-            label = _("{label}.").format(label=_("Finding"))
-            text = from_markdown(f"<b>{label}</b> {piece.text}")
+            text = from_markdown("<b>{}</b> {}".format(_("Finding."), piece.text))
             piece.html.append(element("div", *text, style="finding"))
         elif piece.kind == "findings":
             piece.html = from_markdown(summary.findings(shown))
@@ -110,11 +109,7 @@ def _cover(request: Request, quick: bool) -> dict[str, Any]:
     return {
         "title": title if title not in ("", DEFAULT_TITLE) else _(DEFAULT_TITLE),
         "author": author,
-        "details": [
-            _("{label}: {value}").format(label=_label(name), value=value)
-            for name, value in given.items()
-            if value
-        ],
+        "details": [_detail(name, value) for name, value in given.items() if value],
         "date": day or format_date(date.today(), "long", locale=language.replace("-", "_")),
         "notice": notice if quick else "",
         "lang": language,
@@ -123,10 +118,9 @@ def _cover(request: Request, quick: bool) -> dict[str, Any]:
     }
 
 
-def _label(field: str) -> str:
-    if field in COVER_LABELS:
-        return _(COVER_LABELS[field])
-    return field[:1].upper() + field[1:].replace("_", " ")
+def _detail(field: str, value: str) -> str:
+    line = _(COVER_LINES[field]) if field in COVER_LINES else _("{label}: {value}")
+    return line.format(label=field[:1].upper() + field[1:].replace("_", " "), value=value)
 
 
 def _references(cited: list[str], own: list[Piece]) -> list[Piece]:

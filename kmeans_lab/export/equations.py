@@ -7,6 +7,7 @@ marked as literal.
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from html import escape
@@ -41,7 +42,7 @@ def equation(mathml: str) -> str:
     return f"<m:oMathPara>{whole}</m:oMathPara>" if is_display else whole
 
 
-def _tag(name: str, settings: dict[str, object] | None = None, **parts: str) -> str:
+def _tag(name: str, settings: Mapping[str, object] | None = None, /, **parts: str) -> str:
     values = "".join(
         f'<m:{key} m:val="{escape(str(value))}"/>' for key, value in (settings or {}).items()
     )
@@ -77,7 +78,8 @@ class Writer:
     colour: str = ""
 
     def row(self, nodes: list[Node]) -> str:
-        nodes, parts = [node for node in nodes if node.text != APPLIES], []
+        nodes = [node for node in nodes if node.text != APPLIES]
+        parts: list[str] = []
         for index, node in enumerate(nodes):
             base = node[0] if node.tag.startswith(("msu", "munder", "mover")) else node
             if _sign(base) in BIG:
@@ -181,7 +183,7 @@ class Writer:
             place: small.part(scripts[place]) if place in scripts else ""
             for place in ("sub", "sup")
         }
-        whole = _tag("nary", {**settings}, **limits, e=self.row(following[:end]))
+        whole = _tag("nary", settings, **limits, e=self.row(following[:end]))
         return whole + (self.row([etree.Element("mi"), *following[end:]]) if end else "")
 
     def _scripts(self, node: Node, base: Node) -> str:
@@ -196,7 +198,7 @@ class Writer:
                 whole = _tag("bar", {"pos": side}, e=whole)
             elif sign in ("⏞", "⏟"):
                 settings = {"chr": sign, "pos": side, "vertJc": "bot" if side == "top" else "top"}
-                whole = _tag("groupChr", {**settings}, e=whole)
+                whole = _tag("groupChr", settings, e=whole)
             elif sign in ACCENTS and side == "top":
                 whole = _tag("acc", {"chr": ACCENTS[sign]}, e=whole)
             else:

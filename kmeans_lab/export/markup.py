@@ -235,7 +235,8 @@ def _clean(node: HtmlElement) -> None:
     if node.tag == "code" and (language := re.match(r"language-(\w+)", given.get("class", ""))):
         node.set("data-syntax", language[1])
     if node.tag == "pre":
-        node.attrib.update({"data-syntax": name for name in node.xpath("code/@data-syntax")})
+        for language in node.xpath("code/@data-syntax"):
+            node.set("data-syntax", language)
         for line_break in node.iter("br"):
             line_break.text = "\n"
         node[:], node.text = [], node.text_content().strip("\n")

@@ -22,7 +22,9 @@ def prepare(pieces: list[Piece], build: Path) -> list[Formula]:
     A formula's span gets its index as `data-formula`. A picture gets a file in `build` as its
     `src`, and a `width` in pixels. Whatever fails becomes a note.
     """
-    spans = [span for piece in pieces for span in piece.html.find_class("formula")]
+    spans = [
+        span for piece in pieces for tree in piece.trees for span in tree.find_class("formula")
+    ]
     with ThreadPoolExecutor(1) as pool:
         setting = pool.submit(set_formulas, [(s.text, "display" in s.classes) for s in spans])
         for piece in pieces:
@@ -38,7 +40,7 @@ def prepare(pieces: list[Piece], build: Path) -> list[Formula]:
             replace(span, note(words, f"the formula ${formula.tex}$ is faulty: {formula.error}"))
         else:
             span.set("data-formula", str(numbers.setdefault(formula, len(numbers))))
-            if formula.display:
+            if formula.display and span.getparent().getparent() is not None:
                 set_apart(span, span)
     formulas = list(numbers)
     (build / "formulas.json").write_text(json.dumps(list(map(vars, formulas))), encoding="utf-8")

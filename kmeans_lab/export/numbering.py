@@ -11,7 +11,7 @@ from kmeans_lab.locale import N_, _
 
 LABELS = {"figure": N_("Figure {number}"), "table": N_("Table {number}")}
 NUMERALS = "一二三四五六七八九十"
-# "2. ", "2、", "2.1 Method", "(2)", "二、", "第二部分" or "II. ", but not "100 runs" or "2.5 times".
+# "2. ", "2.1 Method", "(2)", "二、", "第二部分" or "II. ", but not "100 runs" or "2.5 times".
 TYPED_NUMBER = re.compile(
     rf"(?P<count>\d\d?|[{NUMERALS}]+)(?:[、．)）]|\.(?!\d))|\d\d?(\.\d\d?)+(?![\d%]| ?[a-z×])"
     rf"|[(（][\d{NUMERALS}]+[)）]|第 ?[\d{NUMERALS}]+ ?(?:章|节|部分)|[IVX]+\. "
@@ -61,7 +61,7 @@ def number_exhibits(pieces: list[Piece]) -> None:
             exhibit.set("id", f"{piece.kind}-{number}")
             text = _(LABELS[piece.kind]).format(number=number).replace(" ", "\N{NO-BREAK SPACE}")
             exhibit.set("data-label", text)
-            label = element("span", _("{label}.").format(label=text), style="label")
+            label = element("span", text + "." * text[0].isascii(), style="label")
             _put_first(exhibit[-1 if piece.kind == "figure" else 0], label, " ")
 
 

@@ -23,8 +23,8 @@ def program() -> str:
         if path and _version(path) >= OLDEST:
             return path
     raise OSError(
-        f"no pandoc {'.'.join(map(str, OLDEST))} or later starts on this computer: install one from "
-        "https://pandoc.org/installing.html (on a Mac, `brew install pandoc`) and try again"
+        f"no pandoc {'.'.join(map(str, OLDEST))} or later starts on this computer: install one "
+        "from https://pandoc.org/installing.html (on a Mac, `brew install pandoc`) and try again"
     )
 
 

@@ -39,7 +39,7 @@ class Picture:
 
 
 def fetch(source: str, piece: Piece) -> bytes:
-    """The bytes at an address in this piece. Raises ValueError with the reason if there are none."""
+    """The bytes at an address in this piece, or a ValueError that says why there are none."""
     name = unquote(source)
     if source.startswith("data:"):
         kind, _, data = source.partition(",")

@@ -1,7 +1,6 @@
 """Which parts of a notebook belong in the report. Whatever its author typed does."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
@@ -29,20 +28,19 @@ class Section:
     """A heading and all that stands under it, in subsections too."""
 
     heading: Piece
-    cell: Cell
+    cells: list[Cell]
     body: list[Piece] = field(default_factory=list)
-    cells: list[Cell] = field(default_factory=list)
 
     def is_for(self, purpose: str) -> bool:
-        opens_cell = self.heading is next(piece for piece in self.cell.pieces if piece.level)
+        opens_cell = self.heading is next(piece for piece in self.cells[0].pieces if piece.level)
         is_named = self.heading.level == 2 and self.heading.words.lower() == purpose
-        return is_named or (opens_cell and purpose in self.cell.tags)
+        return is_named or (opens_cell and purpose in self.cells[0].tags)
 
 
 def cut(notebook: Notebook, exercises: bool) -> list[Piece]:
     """A notebook's pieces in order, under one title. Those left out are not `reported`."""
     cells = [_read(notebook, index) for index in range(len(notebook.content["cells"]))]
-    sections = list(_sections(cells))
+    sections = _sections(cells)
     for section in sections:
         if section.is_for("exercises"):
             _choose_exercises(section, exercises)
@@ -51,12 +49,12 @@ def cut(notebook: Notebook, exercises: bool) -> list[Piece]:
     for section in reversed(
         sections[1:] if sections and sections[0].heading.level == 1 else sections
     ):
-        is_empty = not any(piece.reported for piece in section.body)
+        is_empty = not any(piece.reported and piece.kind != "template" for piece in section.body)
         if is_empty and any(cell.withheld for cell in section.cells):
             section.heading.reported = False
 
     pieces = [piece for cell in cells for piece in cell.pieces]
-    unseen = ("code", "setup")
+    unseen = ("code", "template", "setup")
     title = next((piece for piece in pieces if piece.reported and piece.kind not in unseen), None)
     if title is None or title.level != 1:
         words = notebook.path.stem.lstrip("0123456789_").replace("_", " ") or notebook.path.stem
@@ -113,22 +111,22 @@ def _without(given: str, source: str) -> str:
     return source
 
 
-def _sections(cells: list[Cell]) -> Iterator[Section]:
-    above: list[Section] = []
-    found = []
+def _sections(cells: list[Cell]) -> list[Section]:
+    found: list[Section] = []
+    current: list[Section] = []
     for cell in cells:
-        for piece in cell.pieces or [None]:
-            if piece and piece.level:
-                above = [section for section in above if section.heading.level < piece.level]
-            for section in above:
-                section.body += [piece] if piece else []
-            if piece and piece.level:
-                above.append(Section(piece, cell))
-                found.append(above[-1])
-            for section in above:
-                if not section.cells or section.cells[-1] is not cell:
-                    section.cells.append(cell)
-    return iter(found)
+        for piece in cell.pieces:
+            if piece.level:
+                current = [section for section in current if section.heading.level < piece.level]
+            for section in current:
+                section.body.append(piece)
+                section.cells += [cell] * (section.cells[-1] is not cell)
+            if piece.level:
+                current.append(Section(piece, [cell]))
+                found.append(current[-1])
+        for section in current:  # A prompt that is untouched has no pieces.
+            section.cells += [cell] * (section.cells[-1] is not cell)
+    return found
 
 
 def _choose_exercises(section: Section, wanted: bool) -> None:
@@ -154,7 +152,7 @@ def _is_untouched(cell: Cell) -> bool:
 
 def _gather_references(section: Section) -> None:
     """The report has one list, at its end. A section with other work in it stays where it is."""
-    if all(piece.kind in ("prose", "code", "references") for piece in section.body):
+    if all(piece.kind in ("prose", "code", "template", "references") for piece in section.body):
         _leave_out([section.heading, *(piece for piece in section.body if piece.kind == "code")])
         for piece in section.body:
             piece.kind = "references" if piece.kind == "prose" else piece.kind

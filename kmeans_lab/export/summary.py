@@ -16,7 +16,7 @@ from kmeans_lab.locale import N_, _
 VERDICTS = {"passed": N_("Passed"), "failed": N_("Failed"), "untried": N_("Not tried")}
 # A sentence ends at a stop that is not in a formula, code, brackets, bold type or an abbreviation.
 SENTENCE = re.compile(
-    r"(?>\$.+?\$|`.+?`|\*\*.+?\*\*|\[.*?\]|\(.*?\)|（.*?）|\b(?:et al|e\.g|i\.e|vs|cf|Fig|No)\.|.)*?"
+    r"(?>\$.+?\$|`.+?`|\*\*.+?\*\*|\[.*?\]|\(.*?\)|（.*?）|\b(?:al|e\.g|i\.e|vs|cf|Fig|No)\.|.)*?"
     rf"(?:(?:[。！？]|[.!?](?=[”’\"']?(?:\s|[{CHINESE}])))[”’\"']?|$)",
     re.S,
 )
@@ -52,7 +52,7 @@ def answers(pieces: list[Piece]) -> list[tuple[str, str]]:
 
 def findings(pieces: list[Piece]) -> str:
     """The answers to the lab's questions, then the other findings, in Markdown."""
-    blocks = [f"**{question}** {answer}" for question, answer in answers(pieces)]
+    blocks = [f"<b>{question}</b> {answer}" for question, answer in answers(pieces)]
     others = [p for p in pieces if p.kind == "finding" and p.tag.get("answers") not in (1, 2, 3)]
     if others:
         blocks += [_("The experiments also showed:") if blocks else _("The experiments showed:")]
@@ -98,7 +98,8 @@ def record(setups: list[dict[str, Any]]) -> list[HtmlElement]:
         _("Run and timed: {}."): when,
     }
     sentences = joined(sentence.format(value) for sentence, value in facts.items() if value)
-    return list(from_markdown(f"**{_('How this report was computed.')}** {sentences}"))
+    title = _("How this report was computed.")
+    return list(from_markdown(f"<b>{title}</b> {sentences}"))
 
 
 def joined(sentences: Iterable[str]) -> str:

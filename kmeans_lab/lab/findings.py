@@ -18,12 +18,12 @@ def questions(small: int = 100, large: int = 1000, k: int = 10) -> list[str]:
 
 
 def show_finding(text: str, answers: int | None, abstract: bool) -> None:
-    show_markdown(f"**{_('Finding')}**", "caption")
+    show_markdown("**" + _("Finding") + "**", "caption")
     show_markdown(text, "finding", answers=answers, abstract=abstract)
 
 
 def show_abstract(text: str) -> None:
-    show_markdown(f"**{_('For the abstract')}**", "caption")
+    show_markdown("**" + _("For the abstract") + "**", "caption")
     show_markdown(text, "abstract")
 
 

@@ -24,7 +24,7 @@ let tree;
 tex.postFilters.add(({ data }) => {
   tree = data.root;
   tree.walkTree((node) => { // MathJax 3 draws \left\| too short, but not its twin.
-    if (node.isKind("text")) node.setText(node.getText().replace("\u2016", "\u2225"));
+    if (node.isKind("mo") && node.getText() === "\u2016") node.childNodes[0].setText("\u2225");
   });
   tree.walkTree((table) => {
     if (!table.isKind("mtable") || !table.childNodes.some((row) => row.isKind("mlabeledtr"))) return;
