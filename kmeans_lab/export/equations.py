@@ -152,7 +152,7 @@ class Writer:
         return self._run(text, "" if is_plain else LITERAL)
 
     def _run(self, text: str, mark: str = "") -> str:
-        look = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
+        look = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math" w:eastAsia="SimSun"/>'
         look += f'<w:color w:val="{self.colour}"/>' if self.colour else ""
         words = f'<m:t xml:space="preserve">{escape(text)}</m:t>'
         return f"<m:r><m:rPr>{mark}</m:rPr><w:rPr>{look}</w:rPr>{words}</m:r>" if text else ""

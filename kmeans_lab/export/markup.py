@@ -13,7 +13,7 @@ from lxml import html
 from lxml.html import HtmlElement
 from PIL import ImageColor
 
-from kmeans_lab.locale import _
+from kmeans_lab.locale import _, current
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 TABLE_PARTS = ("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td")
@@ -198,6 +198,8 @@ def _parse(text: str) -> HtmlElement:
     for words in tree.xpath(".//text()[not(ancestor::pre)]"):  # Chinese has no space to keep.
         joined = re.sub(f"(?<=[{CHINESE}])\n(?=[{CHINESE}])", "", words)
         setattr(words.getparent(), "tail" if words.is_tail else "text", joined)
+    for paragraph in tree.iter("p") if current() == "zh" else ():  # We indent it ourselves.
+        paragraph.text = (paragraph.text or "").lstrip()
     return tree
 
 

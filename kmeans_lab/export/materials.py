@@ -41,13 +41,23 @@ def prepare(pieces: list[Piece], build: Path) -> list[Formula]:
         else:
             span.set("data-formula", str(numbers.setdefault(formula, len(numbers))))
             if formula.display and span.getparent().getparent() is not None:
-                set_apart(span, span)
+                _set_formula_apart(span)
     formulas = list(numbers)
     (build / "formulas.json").write_text(json.dumps(list(map(vars, formulas))), encoding="utf-8")
     for piece in pieces:
         for table in piece.html.iter("table"):
             tables.arrange(table, lambda span: formulas[int(span.get("data-formula"))].width)
     return formulas
+
+
+def _set_formula_apart(span: HtmlElement) -> None:
+    """Where paragraphs are indented, the rest of the formula's sentence is not."""
+    goes_on = (span.tail or "").strip() or span.text.strip().endswith(",")
+    set_apart(span, span)
+    rest = span.getparent().getnext()
+    if goes_on and rest is not None and rest.tag == "p" and not rest.find_class("display"):
+        rest.addprevious(box := element("div", style="continued"))
+        box.append(rest)
 
 
 def _set_pictures_apart(tree: HtmlElement) -> None:

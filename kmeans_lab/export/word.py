@@ -26,6 +26,7 @@ STYLES = {
     "Normal": (11, 0, 6, LEFT, False),
     "Body Text": (11, 0, 7, LEFT, False),
     "Compact": (11, 1, 4, LEFT, False),
+    "Continued": (11, 0, 7, LEFT, False),
     "Centred": (11, 0, 7, CENTER, False),
     "Flush Right": (11, 0, 7, RIGHT, False),
     "Title": (24, 12, 14, CENTER, True),
@@ -93,7 +94,7 @@ def _set_styles(word: Any) -> dict[str, Any]:
         if name not in styles:
             styles[name] = word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         font, layout = styles[name].font, styles[name].paragraph_format
-        font.size, font.bold, font.italic = Pt(size), is_heading, False
+        font.size, font.bold, font.italic = Pt(size), is_heading or None, False
         font.color.rgb = ACCENT if is_heading else INK
         layout.space_before, layout.space_after = Pt(before), Pt(after)
         layout.alignment = alignment
@@ -105,8 +106,11 @@ def _set_styles(word: Any) -> dict[str, Any]:
     for name, style in styles.items():
         if name.startswith("Ink "):
             style.font.color.rgb = RGBColor.from_string(name[4:].upper())
+        elif name.endswith("Tok"):  # of code, whose comments may be Chinese
+            style.font.italic = False
         elif name == "Note":
             style.font.color.rgb = WARNING
+    styles["Table Caption"].paragraph_format.keep_with_next = True
     styles["Hyperlink"].font.color.rgb = ACCENT
     styles["Verbatim Char"].font.size = Pt(8.5)
     styles["Finding"].paragraph_format.left_indent = Mm(4)
@@ -116,6 +120,8 @@ def _set_styles(word: Any) -> dict[str, Any]:
         layout = styles[f"toc {level}"].paragraph_format
         layout.left_indent, styles[f"toc {level}"].font.bold = Mm(6 * (level - 1)), level == 1
         layout.tab_stops.add_tab_stop(Mm(160), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
+    for header in styles["Table"].element.xpath("w:tblStylePr[@w:type='firstRow']"):
+        header.insert(0, _xml("rPr", "<w:b/>"))
     styles["Table"].element.xpath("w:tblPr/w:tblCellMar")[0].addprevious(_xml("tblBorders", RULES))
     return styles
 
@@ -131,6 +137,7 @@ def _set_chinese(word: Any, styles: dict[str, Any]) -> None:
         if name != "Bibliography":  # Many styles inherit from Body Text.
             layout.first_line_indent = layout.first_line_indent or 0
             layout.element.pPr.ind.set(qn("w:firstLineChars"), "200" if name in indented else "0")
+    styles["Continued"].paragraph_format.alignment = JUSTIFY
     for run in word.element.xpath("//w:r[w:t]"):
         if re.search("[“”‘—…]", run.text):  # Word would take these from the Latin font.
             run.get_or_add_rPr().get_or_add_rFonts().set(qn("w:hint"), "eastAsia")

@@ -19,6 +19,8 @@
 #let section-number(number) = [#number<section-number>#h(0.35em)]
 #let front-title(title) = align(center, block(sticky: true, text(accent, 1.15em, strong(title))))
 
+#let continued(body) = { set par(first-line-indent: 0em); body; parbreak() }
+
 #let finding(body) = block(
   width: 100%, spacing: 1.3em, breakable: false, inset: (x: 0.8em, y: 0.7em),
   fill: accent.lighten(94%), stroke: (left: 1.5pt + accent),
@@ -81,6 +83,8 @@
 
 #let shared-style(body) = {
   set document(title: cover.title, author: if cover.author == "" { () } else { cover.author })
+  // One height for a line, whichever fonts it has.
+  set text(top-edge: if is-chinese { 0.73em } else { 0.66em })
   set text(font: serif, lang: cover.lang.slice(0, 2), region: cover.lang.slice(3))
   show strong: set text(font: bold-serif)
   show heading: set text(font: bold-serif)

@@ -2,7 +2,7 @@
 
 local STYLES = { finding = "Finding", references = "Bibliography", record = "Record",
   abstract = "Abstract", ["front-title"] = "Abstract Title", caption = "Table Caption",
-  center = "Centred", right = "Flush Right" }
+  center = "Centred", right = "Flush Right", continued = "Continued" }
 
 local function styled(style, blocks)
   local paragraphs = pandoc.Blocks(blocks):map(function(block)

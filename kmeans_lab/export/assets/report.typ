@@ -58,11 +58,11 @@
 #let lead-in = block.with(sticky: true, width: 100%)
 
 #let title = align(center, {
-  set par(justify: false, first-line-indent: 0em)
+  set par(justify: false, first-line-indent: 0em, spacing: 1.1em)
   text(accent, 1.1em, tracking: 0.12em, smallcaps(cover.kind))
-  v(0.3em)
-  par(leading: 0.45em, text(accent, 25pt, hyphenate: false, strong(cover.title)))
-  v(0.3em)
+  v(0.7em)
+  par(leading: 1em, text(accent, 25pt, hyphenate: false, strong(cover.title)))
+  v(0.5em)
   line(length: 25%, stroke: 0.6pt + accent)
   v(0.3em)
   byline()
@@ -87,9 +87,10 @@ $checks$
     show <section-number>: box.with(width: if is-main { 0.9em } else { 1.8em })
     show link: inner => if inner.dest == it.element.location() { inner } else { inner.body }
     let dots = box(width: 1fr, if not is-main { repeat(text(luma(130))[.], gap: 0.35em) })
-    let entry = link(it.element.location(), it.body() + " " + dots + " " + it.page())
+    let words = par(hanging-indent: if is-main { 1.5em } else { 2.4em }, it.body() + dots)
+    let entry = grid(columns: (1fr, 1.5em), align: (left, right + bottom), words, it.page())
     block(above: if is-main { 1.1em } else { 0.6em }, below: 0.6em, inset: (left: indent),
-      par(hanging-indent: if is-main { 1.5em } else { 2.4em }, if is-main { strong(entry) } else { entry }))
+      link(it.element.location(), if is-main { strong(entry) } else { entry }))
   }
   let entries = outline(title: none, depth: 2)
   let length = measure(entries, width: width / 2 - 4mm).height

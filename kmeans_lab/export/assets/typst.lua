@@ -2,7 +2,7 @@
 
 local STYLES = { finding = "finding", references = "references", caption = "table-caption",
   table = "captioned-table", center = "align(center)", right = "align(right)",
-  ["front-title"] = "front-title" }
+  continued = "continued", ["front-title"] = "front-title" }
 local SPANS = { note = "note", number = "section-number", label = "strong", mark = "highlight" }
 
 local function quoted(text)
