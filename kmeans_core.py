@@ -177,17 +177,17 @@ def record(partition: Partition, n_iter: int, converged: bool, rows: np.ndarray 
     )
 
 
-def _finish(points: Points, centers: np.ndarray, max_iter: int) -> tuple[Partition, int, bool]:
-    """Lloyd's loop to its end: the partition, n_iter and converged."""
-    partition = Euclidean(points, len(centers))
+def _finish(partition: Partition, centers: np.ndarray, max_iter: int) -> tuple[int, bool]:
+    """Lloyd's loop to its end. Return the last n_iter and converged."""
     *_, (_, n_iter, converged) = lloyd(partition, np.array(centers, float, order="C"), max_iter)
-    return partition, n_iter, converged
+    return n_iter, converged
 
 
 def _run_from(
     points: Points, centers: np.ndarray, rows: np.ndarray | None = None, max_iter: int = MAX_ITER
 ) -> Run:
-    return record(*_finish(points, centers, max_iter), rows)
+    partition = Euclidean(points, len(centers))
+    return record(partition, *_finish(partition, centers, max_iter), rows)
 
 
 def _run(points: Points, k: int, init: Init, seed: Seed = None, max_iter: int = MAX_ITER) -> Run:
@@ -270,9 +270,9 @@ class _Cluster:
     def halves(self) -> list["_Cluster"]:
         """The two clusters that 2-means makes of this one."""
         points = self.parent.subset(self.members, k=2)
-        centers, _ = _start(points, 2, "k-means++", self.rng)
-        split, _, _ = _finish(points, centers, MAX_ITER)
-        squared = points.squared_distances(split.centers, split.labels)
+        split, (centers, _) = Euclidean(points, 2), _start(points, 2, "k-means++", self.rng)
+        _finish(split, centers, MAX_ITER)
+        squared = split.own_costs()
         sides = [np.flatnonzero(split.labels == label) for label in (0, 1)]
         return [
             _Cluster(points, side, center, squared[side].sum(), self.rng)
@@ -319,10 +319,12 @@ def bisecting_kmeans(
 # ---- Local search -----------------------------------------------------------------------------
 
 
-def _move_points(points: Points, run: Run) -> Run:
-    """Hartigan's single-point moves, then Lloyd's loop again. The result is never worse."""
-    moved = _run_from(points, engine.move_points(points, run.centers, run.labels))
-    return moved if moved.sse < run.sse else run
+def _descend(points: Points, centers: np.ndarray, rows: np.ndarray | None = None) -> Run:
+    """Lloyd's loop, Hartigan's single-point moves, and the loop again if that lowers the SSE."""
+    partition = Euclidean(points, len(centers))
+    run = record(partition, *_finish(partition, centers, MAX_ITER), rows)
+    means = engine.move_points(points, run.centers, run.labels)
+    return Runs([run, record(partition, *_finish(partition, means, MAX_ITER), None)]).best()
 
 
 def _move_centers(points: Points, run: Run, most: int, rng: np.random.Generator) -> Run:
@@ -331,7 +333,8 @@ def _move_centers(points: Points, run: Run, most: int, rng: np.random.Generator)
     rows = _draw(points.squared_distances(run.centers, run.labels), n_new, rng)
     parents = run.centers[run.labels[rows]]
     new = parents + 0.1 * (points.centers_at(rows) - parents)  # each will split its parent
-    crowded, _, _ = _finish(points, np.vstack([run.centers, new]), max_iter=8)
+    crowded = Euclidean(points, k + n_new)
+    _finish(crowded, np.vstack([run.centers, new]), max_iter=8)
 
     # A centre's worth is what its points would pay to go to their next nearest.
     clusters, squared = engine.neighbours(points, crowded.centers, crowded.labels, 2)
@@ -343,7 +346,7 @@ def _move_centers(points: Points, run: Run, most: int, rng: np.random.Generator)
         keep[dropped] = False
         heirs = np.bincount(clusters[clusters[:, 0] == dropped, 1], minlength=len(worth))
         worth[heirs.argmax()] = np.inf  # it looked cheap because of the one that just went
-    return _move_points(points, _run_from(points, crowded.centers[keep]))
+    return _descend(points, crowded.centers[keep])
 
 
 def local_search(X: ArrayLike, k: int, seed: Seed = None, effort: float = 1) -> Run:
@@ -357,7 +360,7 @@ def local_search(X: ArrayLike, k: int, seed: Seed = None, effort: float = 1) -> 
     # With few points, single moves do most of the work.
     n_rounds = math.ceil(engine.check_amount("effort", effort) * min(12, 0.3 * len(points) ** 0.5))
     most = engine.count_distinct(points.rows, k + min(k, 10)) - k  # a point for every centre
-    best = current = _move_points(points, _run(points, k, "k-means++", rng))
+    best = current = _descend(points, *_start(points, k, "k-means++", rng))
     for _ in range(n_rounds if most and k > 1 else 0):
         trials = [partial(_move_centers, points, current, most, own) for own in rng.spawn(4)]
         current = Runs(engine.side_by_side(trials, points, k)).best()
