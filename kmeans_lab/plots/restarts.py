@@ -100,13 +100,13 @@ def accuracy_against_sse(batches: Sequence[tuple[int, pd.DataFrame]]) -> Figure:
     return figure
 
 
-def histogram(scores: pd.DataFrame, m: int) -> Figure:
+def histogram(scores: pd.DataFrame) -> Figure:
     """How many runs reach each accuracy, with the mean and the run of lowest SSE."""
     accuracies = scores["accuracy"]
     # Accuracy moves in steps of 1/m, so a bar must span a whole number of them.
-    right = np.round(accuracies * m)
-    width = max(np.ceil(np.ptp(right) / 30), 1)
-    edges = (np.arange(right.min(), right.max() + width + 1, width) - 0.5) / m
+    step = min(np.diff(np.unique(accuracies.round(9))), default=0.01)
+    width = step * max(np.ceil(round(np.ptp(accuracies) / step) / 30), 1)
+    edges = np.arange(accuracies.min() - step / 2, accuracies.max() + width, width)
     figure, axes = new_figure(height=2.7)
     axes.hist(accuracies, edges, color=BLUE, alpha=0.75, edgecolor="white")
     mean, kept = accuracies.mean(), accuracies[scores["sse"].idxmin()]

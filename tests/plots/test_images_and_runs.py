@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from kmeans_core import kmeans, steps
@@ -46,3 +47,10 @@ def test_dots_are_as_large_as_their_chance_in_kmeans_plus_plus():
     [axes] = plots.plus_plus(np.array([[0.0, 0], [0, 1], [3, 0]]), np.array([0, 2])).axes
     areas = axes.collections[0].get_sizes()
     assert areas / areas.sum() == pytest.approx([0, 0.1, 0.9])
+
+
+@pytest.mark.parametrize(("right", "m"), [([57] * 3, 100), (range(46, 71), 100), (range(90), 300)])
+def test_evenly_spread_accuracies_make_bars_of_one_height(right, m):
+    scores = pd.DataFrame({"accuracy": np.array(right) / m, "sse": 1.0})
+    heights = [bar.get_height() for bar in plots.histogram(scores).axes[0].patches]
+    assert sum(heights) == len(scores) and len(set(heights) - {0}) == 1
