@@ -29,7 +29,9 @@ def _objective_axis(axis: Axis, by: str, values: ArrayLike) -> None:
     label = _("SSE ({scale}grey levels²)") if by == "sse" else _("J ({scale}grey levels)")
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _position: f"{value / 10**power:,.6g}")
-    axis.set_label_text(label.format(scale=f"$10^{{{power}}}$ " if power else ""))
+    # Not as a formula: Matplotlib sets a label that holds one in a font with no Chinese.
+    raised = "".join("⁰¹²³⁴⁵⁶⁷⁸⁹"[int(digit)] for digit in str(power))
+    axis.set_label_text(label.format(scale=f"10{raised} " if power else ""))
 
 
 def draw_runs(axes: Axes, scores: pd.DataFrame, by: str, **look: Any) -> None:
