@@ -3,6 +3,5 @@
 from kmeans_lab.datasets.bundled import UCI_NAMES, bundled_file, load_mnist, load_uci
 from kmeans_lab.datasets.dataset import Dataset
 from kmeans_lab.datasets.files import load
-from kmeans_lab.datasets.variables import NoSuchSplit
 
-__all__ = ["UCI_NAMES", "Dataset", "NoSuchSplit", "bundled_file", "load", "load_mnist", "load_uci"]
+__all__ = ["UCI_NAMES", "Dataset", "bundled_file", "load", "load_mnist", "load_uci"]

@@ -8,19 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from kmeans_lab.datasets.dataset import Dataset
-from kmeans_lab.datasets.idx import read_idx
 
-MNIST_PREFIXES = {"train": "train", "test": "t10k"}
+MNIST_SPLITS = {"train": ("train", 60_000), "test": ("t10k", 10_000)}
 UCI_NAMES = ("iris", "wine", "ionosphere", "soybean", "sonar")
 
 
 def load_mnist(split: str = "train") -> Dataset:
     """MNIST's 60,000 training images, or its 10,000 test images, as bytes in their usual order."""
-    if split not in MNIST_PREFIXES:
+    if split not in MNIST_SPLITS:
         raise ValueError(f'split must be "train" or "test", not {split!r}')
-    images = _read_mnist(f"{MNIST_PREFIXES[split]}-images-idx3-ubyte.gz")
-    labels = _read_mnist(f"{MNIST_PREFIXES[split]}-labels-idx1-ubyte.gz")
-    return Dataset(images.reshape(len(images), -1), labels.astype(np.int64), (28, 28), "MNIST")
+    prefix, m = MNIST_SPLITS[split]
+    X = _unzipped(f"{prefix}-images-idx3-ubyte.gz", 16, np.empty((m, 784), np.uint8))
+    y = _unzipped(f"{prefix}-labels-idx1-ubyte.gz", 8, np.empty(m, np.uint8))
+    return Dataset(X, y.astype(np.int64), (28, 28), "MNIST")
 
 
 def load_uci(name: str) -> Dataset:
@@ -40,6 +40,9 @@ def bundled_file(name: str) -> Path:
     return Path(str(files("kmeans_lab.data") / name))
 
 
-def _read_mnist(file_name: str) -> np.ndarray:
-    with gzip.open(bundled_file(f"mnist/{file_name}")) as stream:
-        return read_idx(stream)
+def _unzipped(name: str, header_bytes: int, values: np.ndarray) -> np.ndarray:
+    with gzip.open(bundled_file(f"mnist/{name}")) as stream:
+        stream.seek(header_bytes)
+        for part in np.split(values, len(values) // 1000):  # a part stays in the cache
+            stream.readinto(part.data)
+    return values

@@ -1,148 +1,169 @@
-"""Which columns of a table are features, which holds the labels, and which only number the rows."""
+"""Which columns of a table are features, which hold the labels, and which only name the rows.
 
-import math
+A column is set aside only where that is beyond doubt. Anything less is a question.
+"""
+
 import re
-import warnings
-from dataclasses import replace
+import unicodedata
 
 import numpy as np
 
-from kmeans_lab.datasets.hints import Hints
-from kmeans_lab.datasets.labels import MAX_CLASSES, is_whole
-from kmeans_lab.datasets.layout import ID_NAME, INDEX_NAME, is_label_name
-from kmeans_lab.datasets.sheet import Sheet
-from kmeans_lab.datasets.table import (
-    FEW_ROWS,
-    INDEX_OR_FEATURE,
-    PIXEL_NAME,
-    Table,
-    count_spare,
-    counts_up,
-    stems_of,
-    take_column,
-    unnamed_label,
+from kmeans_lab.datasets.errors import BadFile, Choices, Question
+from kmeans_lab.datasets.keywords import Keywords
+from kmeans_lab.datasets.table import Table
+from kmeans_lab.datasets.values import FEW_ROWS, could_be_codes, is_whole, repeats
+
+LABEL_NAME = re.compile(
+    r"(?i)labels?|class(es)?|target|digit|category|species|variety|outcome|diagnosis|truth"
+    r"|class[ _]label|(class|label)[ _]id|标签|类别"
 )
+INDEX_NAME = re.compile(r"(?i)id|index|unnamed: 0(\.\d+)?|\.\.\.1|level_0|row\.?names")
+ID_NAME = re.compile(r"(?i:.*[^a-z]id|row|no\.?|#|.*(序号|编号|学号|工号))|.*[a-z](Id|ID)")
+PERHAPS_ID_NAME = re.compile(r"(?i).*(id|no\.?|nr\.?|num|number|code|key|[号码])")
+NO_LABELS: Choices = {"if there are no labels": {"label_column": False}}
 
 
-def split_sheet(sheet: Sheet, hints: Hints, has_labels: bool) -> Table:
-    """Names decide where there are any, then text, then the count and content of the columns."""
-    label = None
-    if hints.label_column is not None and hints.label_column is not False:
-        label = _find(sheet, hints.label_column)
-    if hints.ignore_columns is None:
-        ignored = {column for column in sheet.columns if is_named_index(sheet, column)}
-    else:
-        ignored = {_find(sheet, column) for column in hints.ignore_columns}
-    columns = [column for column in sheet.columns if column not in ignored and column != label]
-    if hints.label_column is None:
-        label = _evident_label(sheet, columns)
-        columns = [column for column in columns if column != label]
-    if hints.ignore_columns is None and not ignored and _starts_with_index(sheet, columns, hints):
-        columns = columns[1:]
-    if not columns:
-        raise ValueError("it has no column of numbers to cluster")
+class Columns:
+    """The columns of a table, sorted into `features`, `labels` and `left_out`."""
 
-    values = sheet.numbers(columns)
-    labels = None if label is None else sheet.labels(label)
-    names = [sheet.name(column) for column in columns]
-    if label is None and hints.label_column is None:
-        end = unnamed_label(values, names, hints, has_labels)
-        if end is not None:
-            values, labels = take_column(values, end)
-            del names[end]
-    return _arranged(values, labels, names, hints)
+    def __init__(self, table: Table, said: Keywords, has_labels: bool) -> None:
+        self.table, self.said, self.has_labels = table, said, has_labels
+        self.features = [*table.names]
+        self.labels: list[int] = []
+        self.left_out: list[int] = []
+        self.kept = [table.find(key) for key in said.keep_columns or []]
+        if (named := said.label_column) is not None and named is not False:
+            keys = named if isinstance(named, list) else [named]
+            self.move([table.find(key) for key in keys], self.labels)
+        self.move([table.find(key) for key in said.ignore_columns or []], self.left_out)
+        if any(table.names.values()) or table.text:
+            for column in self._unsettled() if said.ignore_columns != [] else []:
+                if self._is_id(column):
+                    self.move([column], self.left_out)
+            if named is None:
+                self._find_labels()
+            self._check_text()
+        if not self.features:
+            raise BadFile("it has no column of numbers to cluster")
+
+    @property
+    def wants_labels(self) -> bool:
+        return self.said.label_column is None and not self.labels and not self.has_labels
+
+    def move(self, columns: list[int], role: list[int]) -> None:
+        role += [column for column in self.features if column in columns]
+        self.features = [column for column in self.features if column not in columns]
+
+    def to_label(self, columns: list[int]) -> Choices:
+        table = self.table
+        return {
+            f"if {table.describe(column)} holds the labels": {"label_column": table.key(column)}
+            for column in columns[:6]
+        }
+
+    def to_ignore(self, columns: list[int]) -> Choices:
+        """The list also holds what the user has given so far, so that it can replace theirs."""
+        keys = [*(self.said.ignore_columns or []), *map(self.table.key, columns)]
+        return {f"to leave out {self._listing(columns)}": {"ignore_columns": keys}}
+
+    def check_measurements(self) -> None:
+        """Ask about any column of a table that may number the rows, or be labels as numbers."""
+        table, features = self.table, self.features
+        for column in self._unsettled() if self.said.ignore_columns != [] else []:
+            if self._may_be_id(column):
+                raise self.ask(column, "could be a feature, or only number the rows")
+        if not self.wants_labels or len(features) < 2:
+            return
+        sample = table.numbers[:: len(table.numbers) // 2000 + 1]
+        coded = [column for column in features if could_be_codes(sample[:, column])]
+        stems = [stem(table.names[column]) for column in features]
+        is_survey = coded == features and all(stems) and len(set(stems)) != 2
+        for column in [] if is_survey else reversed(coded):
+            if column not in self.kept and (column in (features[0], features[-1]) or not coded[1:]):
+                raise self.ask(column, "could be labels or a feature", NO_LABELS)
+
+    def _unsettled(self) -> list[int]:
+        return [column for column in self.features if column not in self.kept]
+
+    def _is_id(self, column: int) -> bool:
+        table, name, is_leading = self.table, self.table.names[column], column == self.features[0]
+        lacks_name = is_leading and not name and any(table.names.values())  # as pandas's index
+        if INDEX_NAME.fullmatch(name) or (lacks_name and not table.is_text(column)):
+            return table.is_discrete(column)
+        names_rows = is_leading and table.is_words(column) and not LABEL_NAME.fullmatch(name)
+        is_named = ID_NAME.fullmatch(name) and table.is_discrete(column)
+        return bool(is_named or names_rows) and table.all_differ(column)
+
+    def _may_be_id(self, column: int) -> bool:
+        table, name, values = self.table, self.table.names[column], self.table.numbers[:, column]
+        if not is_whole(np.nan_to_num(values[:100])):
+            return False
+        if ID_NAME.fullmatch(name) or not table.all_differ(column):
+            return bool(ID_NAME.fullmatch(name))
+        is_first, low = column == min(table.names), np.nanmin(values)
+        is_serial = np.nanmax(values) - float(low) < len(values) > 2
+        if len(values) > FEW_ROWS:
+            is_suspect = is_first or is_serial or low >= 100_000
+        else:
+            is_suspect = is_first and is_serial and values[0] == low
+        return bool(is_suspect or PERHAPS_ID_NAME.fullmatch(name)) and table.is_discrete(column)
+
+    def _find_labels(self) -> None:
+        """The column with a label's name, or else the one column of repeating words."""
+        table, unsettled = self.table, self._unsettled()
+        found = [column for column in unsettled if LABEL_NAME.fullmatch(table.names[column])]
+        for column in found:
+            if not repeats(table.cells(column), or_few=True):
+                doubt = "is named as labels are, but its values hardly repeat"
+                raise self.ask(column, doubt, self.to_label([column]))
+        if not found:
+            found = [c for c in unsettled if table.is_words(c) and repeats(table.cells(c))]
+            if any(len(set(table.cells(c))) < 2 or "" in table.cells(c) for c in found):
+                return  # it may as well be a remark
+        if len(found) > 1:
+            doubt = f"{self._listing(found)} could each hold the labels"
+            raise Question(doubt, self.to_label(found) | NO_LABELS)
+        self.move(found, self.labels)
+        spellings: dict[str, str] = {}
+        for word in np.unique(table.cells(found[0])) if found and table.is_text(found[0]) else []:
+            bare = unicodedata.normalize("NFKC", word).casefold().rstrip(".")
+            if len(bare) > 1 and (other := spellings.setdefault(bare, word)) != word:
+                doubt = f"its labels include both {other!r} and {word!r}. Correct one"
+                raise Question(doubt, {"for two classes": {"label_column": table.key(found[0])}})
+
+    def _check_text(self) -> None:
+        """Features must be numbers."""
+        table, typed = self.table, [c for c in self.features if c in self.table.text]
+        text = [column for column in typed if table.is_text(column)]
+        strays = {c: table.strays(c) for c in typed if c not in text and table.strays(c).any()}
+        if strays:
+            row, column = min((int(cells.argmax()), c) for c, cells in strays.items())
+            doubt = f"{table.locate(row, column)}, not a number. Correct it, or delete the row"
+            if row == 0 and self.said.header is None and not any(table.names.values()):
+                raise Question(doubt, {"if that row names the columns": {"header": True}})
+            if strays[column].mean() < 0.1:
+                raise BadFile(doubt)
+            text = [column]
+        elif text:  # first those that cannot be the labels
+            text = [c for c in text if not repeats(table.cells(c), or_few=True)] or text
+            example = table.locate(int(table.strays(text[0]).argmax()), text[0])
+            doubt = f"only numbers can be clustered, and {example}"
+        if text:
+            labels = [c for c in text if self.wants_labels and repeats(table.cells(c), or_few=True)]
+            raise Question(doubt, self.to_label(labels) | self.to_ignore(text))
+
+    def ask(self, column: int, doubt: str, more: Choices | None = None) -> Question:
+        may_label = self.wants_labels and not self.table.all_differ(column)
+        choices = self.to_label([column] * may_label) | self.to_ignore([column])
+        if not self.table.is_text(column):
+            kept = [*(self.said.keep_columns or []), self.table.key(column)]
+            choices["to cluster it"] = {"keep_columns": kept}
+        return Question(f"{self.table.describe(column)} {doubt}", choices | (more or {}))
+
+    def _listing(self, columns: list[int]) -> str:
+        return " and ".join(map(self.table.describe, columns[:6])) + "..." * (len(columns) > 6)
 
 
-def _find(sheet: Sheet, key: str | int) -> int:
-    if isinstance(key, str):
-        found = [column for column in sheet.columns if sheet.name(column) == key]
-    else:
-        position = sheet.columns[-1] + 1 + key if key < 0 else key
-        found = [column for column in sheet.columns if column == position]
-    if len(found) != 1:
-        names = f", starting with {', '.join(sheet.names[:8])}" if sheet.names else ""
-        count = "several columns named" if found else "no column"
-        raise ValueError(f"it has {count} {key!r}. It has {len(sheet.columns):,} columns{names}")
-    return found[0]
-
-
-def is_named_index(sheet: Sheet, column: int) -> bool:
-    name = sheet.name(column)
-    if sheet.names is None or is_label_name(name):
-        return False
-    if not name:
-        is_leading = not any(sheet.names[:column])  # pandas's index may take several columns
-        return (is_leading and not sheet.is_text(column)) or _is_key(sheet, column)
-    if name in ("index", "level_0") and sheet.cells[column].dtype.kind == "i":
-        return True  # from `reset_index`, and not unique if tables were joined
-    if INDEX_NAME.fullmatch(name) or ID_NAME.fullmatch(name):
-        return name.lower() == "id" or name.startswith("Unnamed") or _is_key(sheet, column)
-    return False
-
-
-def _is_key(sheet: Sheet, column: int) -> bool:
-    """Does it tell each row from the others without measuring anything?"""
-    cells = sheet.cells[column]
-    return cells.is_unique and (cells.dtype.kind != "f" or is_whole(cells.to_numpy()))
-
-
-def _starts_with_index(sheet: Sheet, columns: list[int], hints: Hints) -> bool:
-    """Is the first column a serial number or a name for each row, though no header says so?"""
-    m = len(sheet.cells)
-    if len(columns) < 2 or columns[0] != sheet.columns[0] or not _is_key(sheet, columns[0]):
-        return False
-    if sheet.is_text(columns[0]):
-        return True
-    is_serial = counts_up(sheet.cells[columns[0]].to_numpy())
-    are_alike = len(set(stems_of([sheet.name(column) for column in columns[2:-1]]))) == 1
-    spare = count_spare(len(columns), hints) if are_alike else None
-    if spare == 1:
-        has_label = len(columns) < len(sheet.columns)
-        return has_label or m > MAX_CLASSES or (is_serial and m > FEW_ROWS)
-    if spare == 2 and sheet.names is None:
-        return True
-    is_doubtful = m <= FEW_ROWS if is_serial else m > FEW_ROWS
-    if is_doubtful and sheet.names is None:
-        raise ValueError(INDEX_OR_FEATURE)
-    if is_doubtful and is_serial:
-        name = sheet.name(columns[0])
-        warnings.warn(f"{name!r} was read as a feature: {INDEX_OR_FEATURE}.", stacklevel=5)
-    return is_serial and m > FEW_ROWS
-
-
-def _evident_label(sheet: Sheet, columns: list[int]) -> int | None:
-    """The column with a label's name, or else the one column of words."""
-    found = [column for column in columns if is_label_name(sheet.name(column))]
-    if not found:
-        found = [column for column in columns if sheet.is_text(column)]
-        names_rows = found[:1] == sheet.columns[:1] and _is_key(sheet, found[0])
-        if names_rows and (len(found) > 1 or len(sheet.cells) > FEW_ROWS):
-            found = found[1:]
-    if len(found) > 1:
-        raise ValueError(
-            f"{' and '.join(map(sheet.describe, found[:6]))} could each hold the labels. "
-            f"Set label_column={found[-1]} and ignore_columns={found[:-1]}, or another choice"
-        )
-    return found[0] if found else None
-
-
-def _arranged(
-    values: np.ndarray, labels: np.ndarray | None, names: list[str], hints: Hints
-) -> Table:
-    """Names such as 28x28 or pixel0 give each pixel its place, and words tell of a table."""
-    if len(names) < 4 or not all(map(PIXEL_NAME.fullmatch, names)) or hints.image_shape is False:
-        if hints.image_shape is None and len(set(stems_of(names))) > 1:
-            hints = replace(hints, image_shape=False)
-        return Table(values, labels, tuple(names) if any(names) else None, hints)
-    places = [tuple(map(int, re.findall(r"\d+", name))) for name in names]
-    order = sorted(range(len(names)), key=places.__getitem__)
-    if places != sorted(places):
-        values = values[:, order]
-    sides = [len(set(axis)) for axis in zip(*places, strict=False)]
-    shape = hints.image_shape or (sides if len(sides) == 2 else [math.isqrt(len(names))] * 2)
-    if math.prod(shape) != len(names) and not hints.image_shape:
-        raise ValueError(
-            f"its {len(names):,} columns of pixels make no whole image. Is one missing? "
-            "If not, set image_shape=[height, width]"
-        )
-    return Table(values, labels, tuple(names), replace(hints, image_shape=shape))
+def stem(name: str) -> str:
+    """The name without its numbers, so that q1 and q2 are alike, and 0 is no name."""
+    return re.sub(r"\d+", "", name)

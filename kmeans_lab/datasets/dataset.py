@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans_lab.locale import _
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
@@ -14,6 +16,10 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     name: str = "data"
     feature_names: tuple[str, ...] | None = None
+    ids: tuple[tuple[str, np.ndarray], ...] = ()  # the columns left out, or the pictures' names
+    rows: np.ndarray | None = None  # each row's place in the file, from 0, if some were left out
+    reduced_from: tuple[int, int] | None = None
+    notes: tuple[str, ...] = ()  # what `load` decided, for a reader
 
     @property
     def images(self) -> np.ndarray:
@@ -27,9 +33,12 @@ class Dataset:
 
     def __repr__(self) -> str:
         m, d = self.X.shape
-        if self.image_shape is None:
-            rows = f"{m:,} rows of {d:,} features"
-        else:
-            rows = "{:,} images of {}×{} pixels".format(m, *self.image_shape)
-        labels = "no labels" if self.y is None else f"{len(np.unique(self.y)):,} classes"
-        return f"{self.name}: {rows}, {labels}"
+        height, width = self.image_shape or (0, 0)
+        rows = _("{name}: {m:,} rows of {d:,} features")
+        images = _("{name}: {m:,} images of {height}×{width} pixels")
+        size = (images if height else rows).format(
+            name=self.name, m=m, d=d, height=height, width=width
+        )
+        k = 0 if self.y is None else len(np.unique(self.y))
+        classes = _("{k:,} classes").format(k=k) if k else _("no labels")
+        return _("; ").join([size + _(", ") + classes, *self.notes])

@@ -3,118 +3,109 @@
 import gzip
 import math
 import os
-import zipfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from io import BufferedIOBase, BufferedReader
-from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+from zipfile import ZipFile
 
 import numpy as np
-from numpy.lib import format as npy
 
 from kmeans_lab.datasets import matlab
-from kmeans_lab.datasets.idx import CHUNK, is_idx, read_idx
-from kmeans_lab.datasets.limits import check_length, check_size
-from kmeans_lab.datasets.mapping import read_values
+from kmeans_lab.datasets.errors import BadFile, NoSuchSplit, check_size, parsing
+from kmeans_lab.datasets.keywords import Keywords
+from kmeans_lab.datasets.table import Table
 
-GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
-PICKLED = "it holds pickled Python objects, which could run code. Save plain numbers or text"
-SPREADSHEET = "it is a spreadsheet or another office document. Save it as CSV"
+GZIP, ZIP, NPY = b"\x1f\x8b", b"PK\x03\x04", b"\x93NUMPY"
+IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 UNREADABLE = {
-    (b"<!doctype", b"<html", b"<head", b"<?xml", b"<!--"): "it is a web page. Download it again",
-    (b"version https://git-lfs",): "it is a Git LFS pointer, not the data. Run `git lfs pull`",
-    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): PICKLED,
-    (b"\xd0\xcf\x11\xe0",): SPREADSHEET,
-    (b"\x89png", b"\xff\xd8\xff", b"%pdf"): "it is a picture or a PDF, not a data set",
-    (GZIP, ZIP.lower()): "it is an archive inside an archive. Unpack it first",
-    (b'{"', b"[{", b"[[", b"{\n", b"[\n"): "it is JSON. Save it as CSV or .npy",
+    (b"<!doctype", b"<html"): "it is a web page. Download it again",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "it is pickled, and could run code",
+    (b"\xd0\xcf\x11\xe0",): "it is an old or locked Excel file. Save it as .xlsx, with no password",
+    (b"\x89png", b"\xff\xd8\xff"): "it is one picture. Give the folder that holds your pictures",
+    (b"# created by octave",): "it is in Octave's own format. Save it with `save -v7`",
+    (b"matlab 5.0", b"matlab 7.3", b"\0\0"): "it is cut short, or older than MATLAB v5",
 }
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[dict[str, np.ndarray] | BufferedIOBase]:
-    """The file's arrays by name, or a stream of its bytes if it is text."""
+def read(path: Path, said: Keywords) -> tuple[dict[str, np.ndarray] | Table, bool]:
+    """A file's arrays by name, or its table. And whether MATLAB wrote it."""
     with ExitStack() as stack:
-        stream: BufferedIOBase = stack.enter_context(path.open("rb"))
-        head = _head(stream)
-        if head.startswith(GZIP):
-            stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
-        elif head.startswith(ZIP):
-            archive = stack.enter_context(zipfile.ZipFile(stream))
-            members = _members(archive)
-            if all(member.filename.endswith(".npy") for member in members):
-                yield {m.filename[:-4]: _read_npy(archive.open(m), m.file_size) for m in members}
-                return
-            stream = cast(BufferedIOBase, stack.enter_context(archive.open(_only(members))))
-        yield _parse(stream, path)
+        stream: IO[bytes] = stack.enter_context(path.open("rb"))
+        mapped = path if said.mmap and not _head(stream).startswith((GZIP, ZIP)) else None
+        if _head(stream).startswith(GZIP):
+            stream = _unpacked(gzip.GzipFile(fileobj=stream), stack.enter_context(TemporaryFile()))
+        if _head(stream).startswith(ZIP):
+            with parsing():
+                archive = ZipFile(stream)
+            check_size(size := sum(member.file_size for member in archive.infolist()))
+            names = [n for n in archive.namelist() if n[-1:] != "/" and Path(n).name[:1] != "."]
+            if "xl/workbook.xml" in names and said.split == "test":
+                raise NoSuchSplit("it has no test split")
+            if "xl/workbook.xml" in names:
+                from kmeans_lab.datasets.workbook import read_workbook
+
+                return read_workbook(stream, size, said), False
+            if len(names) > 1 and not all(name.endswith(".npy") for name in names):
+                raise BadFile(f"it holds {', '.join(names[:4])}... Unpack it, or save it as .xlsx")
+            with parsing():
+                if all(name.endswith(".npy") for name in names):
+                    return {name[:-4]: np.load(archive.open(name)) for name in names}, False
+                stream = _unpacked(archive.open(names[0]), stack.enter_context(TemporaryFile()))
+        return _parse(stream, mapped, said, ".mat" in path.suffixes)
 
 
-def _parse(stream: BufferedIOBase, path: Path) -> dict[str, np.ndarray] | BufferedIOBase:
-    head = _head(stream)
-    if not head:
-        raise ValueError("it is empty")
-    if is_idx(head):
-        return {"": read_idx(stream)}
-    if head.startswith(npy.MAGIC_PREFIX):
-        return {"": _read_npy(cast(IO[bytes], stream), _size(stream))}
-    for starts, reason in UNREADABLE.items():
-        if head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(starts):
-            raise ValueError(reason)
-    size = _size(stream)
+def _parse(
+    stream: IO[bytes], mapped: Path | None, said: Keywords, is_named_mat: bool
+) -> tuple[dict[str, np.ndarray] | Table, bool]:
+    head, size = _head(stream), os.fstat(stream.fileno()).st_size
+    if len(head) > 3 and head[:2] == b"\0\0" and head[2] in IDX_TYPES and head[3]:
+        return {"": _read_idx(stream, size, mapped)}, False
+    if head.startswith(NPY):
+        with parsing():
+            return {"": np.load(mapped, "c") if mapped else np.load(stream)}, False
     check_size(size)
-    if matlab.is_hdf5(head):
-        return matlab.read_hdf5(stream, head.startswith(b"MATLAB") or ".mat" in path.suffixes)
     if matlab.is_v5(head):
-        return matlab.read_v5(stream, size)
-    if head.startswith((b"MATLAB 5.0", b"MATLAB 7.3", b"\0\0")):
-        raise ValueError("it is cut short or damaged in its header, or older than MATLAB v5")
-    return stream
+        return matlab.read_v5(stream), True
+    if matlab.is_hdf5(head):
+        from_matlab = is_named_mat or head.startswith(b"MATLAB")
+        return matlab.read_hdf5(stream, from_matlab), from_matlab
+    for starts, reason in UNREADABLE.items():
+        if head.lstrip().lower().startswith(starts):
+            raise BadFile(reason)
+    if said.split == "test":
+        raise NoSuchSplit("it has no test split")
+    from kmeans_lab.datasets.sheet import decoded, read_sheet  # only a sheet waits for pandas
+
+    return read_sheet(decoded(stream.read(), said), said), False
 
 
-def _head(stream: BufferedIOBase) -> bytes:
+def _head(stream: IO[bytes]) -> bytes:
     head = stream.read(520)
     stream.seek(0)
     return head
 
 
-def _size(stream: BufferedIOBase) -> int:
-    """Zipped content is counted without being kept, since its stated size may be false."""
-    if isinstance(stream, BufferedReader):
-        return os.fstat(stream.fileno()).st_size
-    size = 0
-    while chunk := stream.read(CHUNK):
-        size += len(chunk)
-        check_size(size)
-    stream.seek(0)
-    return size
+def _unpacked(packed: Any, plain: IO[bytes]) -> IO[bytes]:
+    """It goes to disk first, since only unpacking tells its size."""
+    with parsing():
+        while chunk := packed.read(2**20):
+            check_size(plain.tell() + plain.write(chunk))
+    plain.seek(0)
+    return plain
 
 
-def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """The files of an archive, without the hidden ones that macOS adds."""
-    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-        raise ValueError(SPREADSHEET)
-    files = [member for member in archive.infolist() if not member.is_dir()]
-    check_size(sum(member.file_size for member in files))
-    return [member for member in files if not PurePosixPath(member.filename).name.startswith(".")]
-
-
-def _only(members: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:
-    if len(members) > 1:
-        names = ", ".join(member.filename for member in members[:8])
-        raise ValueError(f"it is an archive of {len(members):,} files ({names}). Unpack it first")
-    return members[0]
-
-
-def _read_npy(stream: IO[bytes], size: int) -> np.ndarray:
-    major, _ = npy.read_magic(stream)
-    read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
-    shape, fortran_order, dtype = read_header(stream)
-    if dtype.hasobject:
-        raise ValueError(PICKLED)
-    check_length(math.prod(shape) * dtype.itemsize, found=size - stream.tell())
-    if isinstance(stream, BufferedReader):
-        values = read_values(stream, dtype, math.prod(shape))
-        return values.reshape(shape, order="F" if fortran_order else "C")
-    stream.seek(0)
-    return npy.read_array(stream, allow_pickle=False)
+def _read_idx(stream: IO[bytes], size: int, mapped: Path | None) -> np.ndarray:
+    """MNIST's format: two zero bytes, a type, a count of axes, their lengths, the values."""
+    kind, n_axes = stream.read(4)[2:]
+    dtype, start = np.dtype(IDX_TYPES[kind]), 4 + 4 * n_axes
+    shape = tuple(int.from_bytes(stream.read(4)) for _ in range(n_axes))
+    promised = start + math.prod(shape) * dtype.itemsize
+    if size != promised or 0 in shape or n_axes > 4:
+        raise BadFile(
+            f"it is cut short or damaged: its header promises {promised:,} bytes in the shape "
+            f"{shape}, and it holds {size:,}"
+        )
+    if mapped:
+        return np.memmap(mapped, dtype, "c", start, shape)
+    return np.fromfile(stream, dtype).reshape(shape)

@@ -4,102 +4,76 @@ import re
 
 import numpy as np
 
-from kmeans_lab.datasets.axes import possible_axes
-from kmeans_lab.datasets.hints import Hints
-from kmeans_lab.datasets.labels import MAX_CLASSES, is_one_hot, is_vector, is_whole
+from kmeans_lab.datasets.errors import BadFile, NoSuchSplit, Question
+from kmeans_lab.datasets.keywords import Keywords
+from kmeans_lab.datasets.values import is_one_hot, is_vector, repeats
 
 Arrays = dict[str, np.ndarray]
 
 IMAGE_WORDS = {"x", "image", "images", "img", "imgs", "data", "features", "fea", "pixels"}
 LABEL_WORDS = {"y", "label", "labels", "lbl", "target", "targets", "class", "gnd", "truth"}
-SPLIT_WORDS = {
-    "train": {"train", "training"},
-    "test": {"test", "testing", "t10k"},
-    "validation": {"val", "valid", "validation"},
-}
+LIST_WORDS = {"names", "num", "n", "map", "mapping"}  # class_names is not one label an image
+SPLITS = {"train": {"train"}, "test": {"test", "t10k"}, "valid": {"val", "valid", "validation"}}
 
 
-class NoSuchSplit(ValueError):
-    """The file has no part of the kind that `split` asks for."""
-
-
-def pick_images(arrays: Arrays, hints: Hints) -> str:
+def pick_images(arrays: Arrays, said: Keywords) -> str:
     """The name of the array to cluster."""
-    if hints.array is not None:
-        return _named(arrays, hints.array)
-    names = _of_split(arrays, hints.split)
-    numeric = [name for name in names if arrays[name].dtype.kind in "biuf" and arrays[name].size]
+    if said.array is not None:
+        return _named(arrays, said.array)
+    numeric = [n for n in _of_split(list(arrays), said) if arrays[n].dtype.kind in "biufc"]
     grids = [name for name in numeric if not is_vector(arrays[name])]
     grids = [name for name in grids if not _words(name) & LABEL_WORDS] or grids
-    usual = [name for name in grids if _words(name) & IMAGE_WORDS]
-    found = usual or [name for name in grids if not _is_coded(arrays[name])] or grids
-    if not found and len(arrays) == 1 and _usual_labels(list(arrays)):
-        raise ValueError(f"it holds labels, {_listing(arrays)}, but no plain array of images")
-    if len(found) == 1 or len(arrays) == 1:
-        return (found or list(arrays))[0]
-    if not arrays:
-        raise ValueError("it holds no plain array of numbers")
-    raise ValueError(f"it holds {_listing(arrays)}. Set array= to the name of the images")
-
-
-def pick_labels_beside(arrays: Arrays, images: str, hints: Hints) -> str | None:
-    """The name of the labels that share a file with the images, if any do."""
-    if hints.label_array is not None:
-        return _named(arrays, hints.label_array) if hints.label_array else None
-    others = [name for name in arrays if name != images and _split_of(name) == _split_of(images)]
-    found = _usual_labels(others)
-    if len(found) != 1:
-        counts = {arrays[images].shape[axis] for axis in possible_axes(arrays[images], hints)}
-        found = [name for name in found or others if _fits(arrays[name], counts)] or found
+    found = [name for name in grids if _words(name) & IMAGE_WORDS]
+    found = found or [name for name in grids if not is_one_hot(arrays[name])] or grids
+    found = found or [name for name in numeric if not _words(name) & LABEL_WORDS]
+    if not found:
+        raise BadFile(f"it holds {_listing(arrays)}, but no plain array of images or numbers")
     if len(found) > 1:
-        raise _which_labels(arrays)
-    return found[0] if found else None
-
-
-def pick_labels(arrays: Arrays, hints: Hints) -> str:
-    """The name of the labels in a file that was given as the labels."""
-    if hints.label_array:
-        return _named(arrays, hints.label_array)
-    if len(arrays) == 1:
-        return next(iter(arrays))
-    names = _of_split(arrays, hints.split)
-    found = _usual_labels(names) or [name for name in names if is_vector(arrays[name])]
-    if len(found) != 1:
-        raise _which_labels(arrays)
+        raise Question(f"it holds {_listing(arrays)}", _choices("array", found))
     return found[0]
 
 
-def _usual_labels(names: list[str]) -> list[str]:
-    lists_of_classes = {"names", "num", "n", "map", "mapping"}
-    return [n for n in names if _words(n) & LABEL_WORDS and not _words(n) & lists_of_classes]
+def pick_labels(arrays: Arrays, said: Keywords, images: str | None = None) -> str | None:
+    """The name of the labels beside those images, or in a file that was given as the labels."""
+    if said.label_array is not None:
+        return _named(arrays, said.label_array) if said.label_array else None
+    if images is None:
+        names = list(arrays) if len(arrays) == 1 else _of_split(list(arrays), said)
+    else:
+        names = [name for name in arrays if name != images and _split(name) == _split(images)]
+    usual = [n for n in names if _words(n) & LABEL_WORDS and not _words(n) & LIST_WORDS]
+    if images is None:
+        found = usual or [name for name in names if is_vector(arrays[name])] or names
+    else:
+        m = {arrays[images].shape[0], arrays[images].shape[-1]} if arrays[images].ndim else set()
+        fits = [name for name in usual or names if m & set(arrays[name].shape)]
+        found = [name for name in fits if _are_labels(arrays[name], name in usual)]
+        found = found if fits else usual  # so that a wrong count is pointed out
+    if len(found) > 1:
+        choices = _choices("label_array", found) | {"for no labels": {"label_array": False}}
+        raise Question(f"it holds {_listing(arrays)}", choices)
+    return found[0] if found else None
 
 
-def _fits(array: np.ndarray, counts: set[int]) -> bool:
-    """Could this be one label for each image? Measurements and serial numbers could not."""
-    if _is_coded(array):
-        return bool(counts & set(array.shape))
-    if not is_vector(array) or array.size not in counts:
-        return False
-    is_discrete = array.dtype.kind in "US" or is_whole(array)
-    return is_discrete and len(np.unique(array)) <= max(MAX_CLASSES, array.size // 2)
+def _are_labels(array: np.ndarray, is_named: bool) -> bool:
+    """Measurements and serial numbers are not, whatever they are called."""
+    if not is_vector(array) or array.dtype.kind not in "biufSU":
+        return is_one_hot(array) or is_named
+    return repeats(array, or_few=is_named) or (is_named and array.dtype.kind != "f")
 
 
-def _is_coded(array: np.ndarray) -> bool:
-    return is_one_hot(array) or is_one_hot(array.T)
-
-
-def _of_split(arrays: Arrays, split: str | None) -> list[str]:
+def _of_split(names: list[str], said: Keywords) -> list[str]:
     """The names in that split. By default the training part, else what is not marked as a test."""
-    for wanted in ["test"] if split == "test" else ["train", None]:
-        if names := [name for name in arrays if _split_of(name) == wanted]:
-            return names
-    if split is not None:
-        raise NoSuchSplit(f"it has no {split} split")
-    return list(arrays)
+    for wanted in ["test"] if said.split == "test" else ["train", None]:
+        if found := [name for name in names if _split(name) == wanted]:
+            return found
+    if said.split is not None:
+        raise NoSuchSplit(f"it has no {said.split} split")
+    return names
 
 
-def _split_of(name: str) -> str | None:
-    return next((split for split, words in SPLIT_WORDS.items() if words & _words(name)), None)
+def _split(name: str) -> str | None:
+    return next((split for split, words in SPLITS.items() if words & _words(name)), None)
 
 
 def _words(name: str) -> set[str]:
@@ -110,14 +84,14 @@ def _words(name: str) -> set[str]:
 
 def _named(arrays: Arrays, name: str) -> str:
     if name not in arrays:
-        raise ValueError(f"it has no array named {name!r}; it holds {_listing(arrays)}")
+        raise BadFile(f"it has no array named {name!r}; it holds {_listing(arrays)}")
     return name
 
 
-def _which_labels(arrays: Arrays) -> ValueError:
-    return ValueError(f"it holds {_listing(arrays)}. Set label_array= to the name of the labels")
+def _choices(keyword: str, names: list[str]) -> dict[str, dict[str, object]]:
+    return {f"to use {name}": {keyword: name} for name in names[:8]}
 
 
 def _listing(arrays: Arrays) -> str:
-    described = (f"{name or 'one array'} {array.shape}" for name, array in arrays.items())
-    return ", ".join(described) or "no plain array"
+    described = [f"{name or 'one array'} {a.shape} of {a.dtype}" for name, a in arrays.items()]
+    return ", ".join(described[:20]) or "no plain array"

@@ -1,17 +1,19 @@
 """The images that the report runs on: MNIST, or any labelled set made fit for the same lab."""
 
-import zlib
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc
 
 from kmeans_lab import datasets
 from kmeans_lab.datasets import Dataset
+from kmeans_lab.datasets.errors import BadFile, NoSuchSplit, Question
 from kmeans_lab.lab.options import Options
 
 MIN_IMAGES = 1000
-MAX_CLASSES = 200
+MAX_CLASSES = 100
+MAX_SIDE = 48  # EM's time grows with the cube of the number of pixels
+MNIST_DIGEST = "d3192688"  # as in the outputs that users have saved
 MAX_TEST_IMAGES = 10_000
 _ELSEWHERE = "To cluster it without the report, open your_own_data.ipynb."
 
@@ -24,24 +26,41 @@ class LabData:
     shuffled: bool = False
 
     @property
+    def reduced_from(self) -> tuple[int, int] | None:
+        """The shape that the images had, if they were too large for the report."""
+        return self.train.reduced_from
+
+    @property
     def digest(self) -> str:
-        """A short fingerprint of the images and labels, from about 1,000 evenly spaced rows."""
-        assert self.train.y is not None
-        X, codes = self.train.X, np.unique(self.train.y, return_inverse=True)[1]
-        sample = X[:: max(len(X) // 1000, 1)].tobytes() + codes.astype(np.uint8).tobytes()
-        return f"{zlib.crc32(sample):08x}"
+        """A fingerprint of every pixel and label. MNIST needs only a name."""
+        if self.is_mnist:
+            return MNIST_DIGEST
+        digest = hashlib.sha256()
+        for part in self.train, self.test:
+            for array in part.images, np.asarray(part.y):
+                digest.update(f"{array.shape}{array.dtype}".encode())
+                digest.update(np.ascontiguousarray(array).view(np.uint8).data)
+        return digest.hexdigest()[:16]
 
 
 def load_lab_data(options: Options) -> LabData:
     """MNIST, or the files in `options`. A set that the report cannot use raises ValueError."""
-    images, labels = options.images, options.labels
-    if images is None:
-        if labels is not None:
-            raise ValueError(f"The labels {labels} were given without a file of images.")
+    if options.images is None:
+        if options.labels is not None:
+            raise ValueError(f"The labels {options.labels} were given without a file of images.")
         return _mnist()
-    data = datasets.load(images, labels=labels, **options.load_keywords)
-    check_fit_for_report(data)
-    return _mnist() if _is_mnist(data) else arrange(data, _own_test_images(options, data))
+    keywords = {"max_side": MAX_SIDE} | options.load_keywords
+    try:
+        data = datasets.load(options.images, options.labels, **keywords)
+        check_fit_for_report(data)
+        return (
+            _mnist()
+            if _is_mnist(data)
+            else arrange(data, _own_test_images(options, keywords, data))
+        )
+    except Question as question:
+        lines = " or ".join(f"`{line}`" for line in question.as_toml())
+        raise BadFile(f"{question} In report.toml, write {lines} under [data].") from None
 
 
 def check_fit_for_report(data: Dataset) -> None:
@@ -80,25 +99,27 @@ def arrange(data: Dataset, test: Dataset | None = None) -> LabData:
     return LabData(data, test, is_mnist=False, shuffled=shuffled)
 
 
-def _own_test_images(options: Options, train: Dataset) -> Dataset | None:
+def _own_test_images(options: Options, keywords: dict, train: Dataset) -> Dataset | None:
     """The labelled test images that lie in the same file, as in Keras's mnist.npz."""
     assert options.images is not None
-    if options.labels or options.load_keywords.keys() & {"split", "array", "label_array"}:
+    if options.labels or keywords.keys() & {"split", "array", "label_array"}:
         return None  # the user chose the arrays, and the rest of the file may not belong with them
     try:
-        test = datasets.load(options.images, split="test", **options.load_keywords)
-    except datasets.NoSuchSplit:
+        test = datasets.load(options.images, split="test", **keywords)
+    except NoSuchSplit:
         return None
     return test if test.y is not None and test.image_shape == train.image_shape else None
 
 
 def _rows(data: Dataset, rows: slice | np.ndarray) -> Dataset:
     assert data.y is not None
-    return replace(data, X=data.X[rows], y=data.y[rows])
+    return replace(data, X=data.X[rows], y=data.y[rows], ids=(), rows=None)
 
 
 def _is_typical(y: np.ndarray, part: slice) -> bool:
     """Could this part's mix of classes have come from a fair shuffle? A chi-squared test."""
+    from scipy.special import chdtrc  # MNIST does not wait for it
+
     _, codes, totals = np.unique(y, return_inverse=True, return_counts=True)
     seen = np.bincount(codes[part], minlength=len(totals))
     expected = totals * seen.sum() / len(y)

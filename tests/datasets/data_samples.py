@@ -3,7 +3,6 @@
 import gzip
 import struct
 
-import h5py
 import numpy as np
 import pytest
 
@@ -23,7 +22,7 @@ def idx_bytes(array):
 
 def save_v73(path, variables):
     """As `save -v7.3`: HDF5 behind a 512-byte header, with every array's axes reversed."""
-    with h5py.File(path, "w", userblock_size=512) as file:
+    with pytest.importorskip("h5py").File(path, "w", userblock_size=512) as file:
         for name, value in variables.items():
             file.create_dataset(name, data=np.atleast_2d(value).T, compression="gzip")
     with path.open("r+b") as file:

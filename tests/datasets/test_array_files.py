@@ -1,11 +1,12 @@
 """MATLAB and NumPy files: finding the images, their axes and their labels."""
 
 import struct
+import sys
 import tracemalloc
 import zipfile
+import zlib
 from functools import partial
 
-import h5py
 import numpy as np
 import pytest
 from data_samples import (
@@ -23,7 +24,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
 from kmeans_lab import load, load_uci
-from kmeans_lab.datasets import NoSuchSplit
+from kmeans_lab.datasets.errors import NoSuchSplit
 
 COURSE = IMAGES.transpose(1, 2, 0)
 MAT_WRITERS = {"v5": savemat, "v7": partial(savemat, do_compression=True), "v7.3": save_v73}
@@ -158,7 +159,7 @@ def test_a_row_of_labels_with_one_image_a_column(npy, tmp_path):
 def test_labels_or_an_index_in_a_table_never_pass_for_a_feature(npy, step):
     X, y = load_uci("iris").X[::step], (np.arange(150) // 50)[::step]
     labelled = npy(np.column_stack([X, y]))
-    assert_refused(labelled, "label_column=-1")
+    assert_refused(labelled, "label_column=4")
     assert np.array_equal(load(labelled, label_column=-1).y, y)
     assert load(labelled, label_column=False).X.shape == (len(X), 5)
     numbered = npy(np.column_stack([np.arange(len(X)), X]))
@@ -183,15 +184,15 @@ def test_training_and_test_images_in_one_file(bundle, x, y):
 
 
 def test_a_file_without_test_images_says_so(bundle, npy, tmp_path):
-    for path in bundle(X=ROWS, y=LABELS), npy(ROWS), written(tmp_path / "t.csv", "1,5\n7,2\n"):
+    for path in bundle(X=ROWS, y=LABELS), npy(ROWS), written(tmp_path / "t.csv", "1.5,5\n7,2\n"):
         with pytest.raises(NoSuchSplit):
             load(path, split="test")
 
 
 def test_arrays_are_found_by_shape(bundle):
     assert_digits(load(bundle(b=LABELS, a=COURSE, k=np.array([10]))))
-    assert_digits(load(bundle(b=np.eye(10)[LABELS], a=ROWS)))
-    assert_digits(load(bundle(a=ROWS, brightest=ROWS.max(axis=0))), labels=None)
+    assert_digits(load(bundle(b=np.eye(10)[LABELS], a=ROWS), by_columns=False))
+    assert_digits(load(bundle(a=ROWS, brightest=ROWS.max(axis=0)), by_columns=False), labels=None)
 
 
 def test_arrays_that_cannot_be_told_apart_are_listed(bundle):
@@ -237,12 +238,13 @@ def test_matlab_text_structs_and_sparse_arrays(tmp_path, version):
         ({"fea": csc_matrix(ROWS.astype(float)), "gnd": LABELS}, LABELS),
     ]:
         MAT_WRITERS[version](path, variables)
-        assert_digits(load(path), labels)
+        assert_digits(load(path, by_columns=False), labels)
 
 
 def test_matlab_73_cells_of_text(tmp_path):
     path = tmp_path / "all.mat"
     save_v73(path, {"images": COURSE})
+    h5py = pytest.importorskip("h5py")
     with h5py.File(path, "r+") as file:
         cells = file.create_dataset("labels", (1, 30), h5py.ref_dtype)
         cells.attrs["MATLAB_class"] = np.bytes_("cell")
@@ -261,7 +263,7 @@ def test_many_oblong_images_are_turned_upright(tmp_path, dtype):
 
 
 def test_plain_hdf5_keeps_its_axes(tmp_path):
-    with h5py.File(tmp_path / "digits.h5", "w") as file:
+    with pytest.importorskip("h5py").File(tmp_path / "digits.h5", "w") as file:
         file["train/data"], file["train/target"] = IMAGES, LABELS
     assert_digits(load(tmp_path / "digits.h5"))
 
@@ -283,7 +285,7 @@ def test_arrays_inside_archives(npy, tmp_path):
 
 
 @pytest.mark.parametrize("form", ["npy", "idx"])
-def test_a_huge_file_opens_without_a_copy_and_is_safe(tmp_path, form):
+def test_a_mapped_file_opens_without_a_copy_and_is_not_changed(tmp_path, form):
     shape, path = (600_000, 28, 28), tmp_path / "huge"
     with path.open("wb") as file:
         if form == "npy":
@@ -294,16 +296,77 @@ def test_a_huge_file_opens_without_a_copy_and_is_safe(tmp_path, form):
         file.write(IMAGES.tobytes())
         file.truncate(file.tell() + (600_000 - 30) * 784)
     tracemalloc.start()
-    data = load(path)
+    data = load(path, mmap=True)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1_000_000 and data.images.shape == shape
     data.X[:30] = 0
-    assert np.array_equal(load(path).images[:30], IMAGES)
+    assert np.array_equal(load(path, mmap=True).images[:30], IMAGES)
 
 
-@pytest.mark.parametrize("rows, copies", [(ROWS, 1), (ROWS, 3000), (ROWS / 255, 400)])
-def test_an_ordinary_file_can_be_saved_over(npy, rows, copies):
-    data = load(npy(stored := np.tile(rows, (copies, 1))))
-    npy(np.ones_like(stored))
-    assert np.array_equal(data.X, stored)
+@pytest.mark.parametrize("rows", [ROWS, IMAGES, ROWS / 255])
+def test_by_default_a_file_is_read_and_can_be_saved_over(npy, rows):
+    data = load(path := npy(rows))
+    np.save(path, data.X)
+    assert np.array_equal(np.load(path), rows.reshape(30, -1))
+
+
+@pytest.mark.parametrize("version", MAT_WRITERS)
+def test_flat_faces_in_a_matlab_file_ask_for_their_order(tmp_path, version):
+    faces = np.random.default_rng(0).integers(2, 240, (45, 32, 32))
+    fea = np.array([face.ravel("F") for face in faces], float)
+    MAT_WRITERS[version](path := tmp_path / "yale.mat", {"fea": fea, "gnd": np.arange(45) // 3})
+    assert_refused(path, "by_columns=True.*by_columns=False")
+    assert np.array_equal(load(path, by_columns=True).images, faces)
+    assert np.array_equal(load(path, by_columns=False).X, fea)
+
+
+@pytest.mark.parametrize("shape", [(128, 128, 3), (3, 128, 128), (90, 120, 4)])
+def test_one_colour_photograph_is_not_three_grey_images(bundle, shape):
+    path = bundle(A=np.random.default_rng(0).integers(0, 256, shape, dtype=np.uint8))
+    assert_refused(path, "colour picture.*image_axis=2")
+    assert len(load(path, image_axis=2).X) == shape[2]
+
+
+def test_unnamed_measurements_in_the_range_of_pixels_ask(npy):
+    table = np.random.default_rng(0).uniform(-1, 1, (200, 64))
+    assert_refused(npy(table), r"image_shape=\[8, 8\].*image_shape=False")
+    assert load(npy(table), image_shape=False).image_shape is None
+
+
+def test_measurements_named_y_are_not_labels(bundle):
+    rng = np.random.default_rng(0)
+    assert load(bundle(X=rng.normal(size=(50, 3)), y=rng.normal(size=50))).y is None
+
+
+def test_incomplete_images_and_labels_can_be_left_out(npy):
+    images, labels = IMAGES.astype(float), LABELS.astype(float)
+    images[3, 0, 0] = labels[7] = np.nan
+    files = npy(images), npy(labels, "labels.npy")
+    assert_refused(files[0], r"row 4 .*drop_incomplete=True.*\(2 of 30\)", files[1])
+    data = load(*files, drop_incomplete=True)
+    assert data.rows.tolist() == [row for row in range(30) if row not in (3, 7)]
+    np.testing.assert_array_equal(data.X, ROWS[data.rows], strict=True)
+    np.testing.assert_array_equal(data.y, LABELS[data.rows], strict=True)
+
+
+def test_large_images_are_reduced_to_the_means_of_their_pixels(npy):
+    data = load(npy(IMAGES[:, :, :20] / 7), max_side=14, image_axis=0)
+    expected = (IMAGES[:, :, :20] / 7).reshape(30, 14, 2, 10, 2).mean(axis=(2, 4))
+    np.testing.assert_allclose(data.images, expected, rtol=1e-6)
+    assert "14×10 pixels" in str(data) and "reduced from 28×20" in str(data)
+
+
+def test_a_small_character_matrix_as_octave_saves_it(tmp_path):
+    savemat(path := tmp_path / "a.mat", {"y": np.array(["ab", "cd"]), "X": [[1.5, 2], [3, 4.5]]})
+    content = path.read_bytes()
+    end = 136 + (size := int.from_bytes(content[132:136], "little"))
+    packed = zlib.compress(struct.pack("<2I", 14, size + 4) + content[136:end])  # 4 too many
+    written(path, content[:128] + struct.pack("<2I", 15, len(packed)) + packed + content[end:])
+    assert load(path).y.tolist() == ["ab", "cd"]
+
+
+def test_without_h5py_a_v73_file_says_so(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    path = written(tmp_path / "a.mat", b"MATLAB 7.3 MAT-file".ljust(512) + b"\x89HDF\r\n\x1a\n")
+    assert_refused(path, "need h5py.*save -v7")

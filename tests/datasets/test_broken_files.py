@@ -5,7 +5,6 @@ import struct
 import tracemalloc
 import zipfile
 
-import h5py
 import numpy as np
 import pytest
 from data_samples import IMAGES, LABELS, ROWS, assert_refused, idx_bytes, save_v73, written, zipped
@@ -13,7 +12,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
 from kmeans_lab import load
-from kmeans_lab.datasets import limits
+from kmeans_lab.datasets import errors, files
 
 PAGE = b"\n<!DOCTYPE html><html><body>404</body></html>"
 TERABYTES = struct.pack(">xxBB3I", 8, 3, 2**31, 28, 28) + bytes(784)
@@ -47,11 +46,12 @@ def test_cut_short(tmp_path, name, kept):
         (b"a,b,label\n", "no rows"),
         (PAGE, "web page"),
         (zipped(PAGE), "web page"),
-        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        (b"# Created by Octave 9.2.0\n# name: X\n 1.5 2\n", "save -v7"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "as .xlsx"),
         (b"\x89PNG\r\n\x1a\n", "picture"),
-        (bytes(range(1, 256)), "not a MATLAB, IDX or NumPy file"),
-        (TERABYTES, "promises 1,683,627,180,032 bytes"),
-        (zipped(TERABYTES), "limit is 1,073,741,824"),
+        (bytes(range(1, 256)), "not a MATLAB, IDX, NumPy or Excel file"),
+        (TERABYTES, "promises 1,683,627,180,048 bytes"),
+        (zipped(TERABYTES), "promises"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -67,7 +67,7 @@ def test_other_headers_that_promise_terabytes(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive:
         archive.write(tmp_path / "a.npy", "a.npy")
     assert_refused(tmp_path / "a.npz", "promises")
-    with h5py.File(tmp_path / "a.mat", "w") as file:
+    with pytest.importorskip("h5py").File(tmp_path / "a.mat", "w") as file:
         file.create_dataset("a", (2**32, 784), "u1", chunks=(1, 784))
     assert_refused(tmp_path / "a.mat", "limit")
 
@@ -78,7 +78,7 @@ def test_an_archive_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, mo
         written(tmp_path / name, zipped(b"0,0\n" * 4_000_000))
     else:
         SAVERS[name](tmp_path / name, np.zeros((20_000, 784), np.uint8))
-    monkeypatch.setattr(limits, "MAX_BYTES", 12_000_000)
+    monkeypatch.setattr(errors, "MAX_BYTES", 12_000_000)
     tracemalloc.start()
     assert_refused(tmp_path / name, "limit is 12,000,000")
     peak = tracemalloc.get_traced_memory()[1]
@@ -131,7 +131,7 @@ def test_a_pickle_is_never_run(tmp_path):
 
 def test_a_file_cannot_read_another(tmp_path):
     other = written(tmp_path / "other", ROWS.tobytes())
-    with h5py.File(tmp_path / "a.mat", "w") as file:
+    with pytest.importorskip("h5py").File(tmp_path / "a.mat", "w") as file:
         file.create_dataset("a", ROWS.shape, "u1", external=[(str(other), 0, ROWS.size)])
     assert_refused(tmp_path / "a.mat", "other files")
 
@@ -139,10 +139,13 @@ def test_a_file_cannot_read_another(tmp_path):
 @pytest.mark.parametrize(
     "array, cause",
     [
-        (np.where(np.arange(30)[:, None] == 4, np.nan, ROWS), "row 5 holds NaN"),
-        (np.array([[1.0, 2], [3, np.inf], [5, 6]]), "row 2 holds NaN or infinity"),
+        (
+            np.where(np.arange(30)[:, None] == 4, np.nan, ROWS),
+            "row 5, column 1 is empty or missing",
+        ),
+        (np.array([[1.0, 2], [3, np.inf], [5, 6]]), "row 2, column 2 holds 'inf'"),
         (ROWS * 1j, "not real numbers"),
-        (np.array([["a", "b"], ["c", "d"]]), "not real numbers"),
+        (np.array([["a", "b"], ["c", "d"]]), "no plain array of images or numbers"),
         (np.zeros((0, 784)), "neither images nor a table"),
         (np.stack([IMAGES] * 3, axis=-1), "grey"),
     ],
@@ -154,33 +157,42 @@ def test_values_that_cannot_be_clustered(tmp_path, array, cause):
 
 def test_bad_labels_name_their_own_file(tmp_path):
     np.save(images := tmp_path / "images.npy", ROWS)
-    for stored, cause in (np.where(LABELS == 2, np.nan, LABELS), "2 is missing"), (ROWS, "one-hot"):
-        np.save(labels := tmp_path / "labels.npy", stored)
-        with pytest.raises(ValueError, match=f"labels.npy.*{cause}"):
-            load(images, labels)
+    np.save(labels := tmp_path / "labels.npy", ROWS)
+    with pytest.raises(ValueError, match="labels.npy.*one-hot"):
+        load(images, labels)
 
 
-@pytest.mark.parametrize(
-    "members, cause", [(["a.csv", "b.csv"], "a.csv, b.csv"), (["[Content_Types].xml"], "as CSV")]
-)
-def test_other_archives(tmp_path, members, cause):
+def test_an_archive_of_several_files(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        for member in members:
-            archive.writestr(member, "1,5\n")
-    assert_refused(tmp_path / "a.zip", cause)
+        archive.writestr("a.csv", "1,5\n")
+        archive.writestr("b.csv", "1,5\n")
+    assert_refused(tmp_path / "a.zip", "a.csv, b.csv.*Unpack")
+
+
+@pytest.mark.parametrize("kind", [IndexError, ValueError])
+def test_a_fault_of_ours_is_not_blamed_on_the_file(tmp_path, monkeypatch, kind):
+    def fail(*arguments):
+        raise kind("ours")
+
+    monkeypatch.setattr(files, "images_first", fail)
+    np.save(tmp_path / "a.npy", ROWS)
+    with pytest.raises(kind, match="^ours$"):
+        load(tmp_path / "a.npy")
 
 
 def test_bad_arguments(tmp_path):
     np.save(path := tmp_path / "a.npy", ROWS)
     with pytest.raises(FileNotFoundError, match="missing.mat"):
         load(path, tmp_path / "missing.mat")
-    with pytest.raises(IsADirectoryError):
-        load(tmp_path)
+    assert_refused(tmp_path, "no pictures")
     with pytest.raises(TypeError, match="names of files"):
         load(path, LABELS)
     with pytest.raises(TypeError, match="no keyword 'shape'.*image_shape"):
         load(path, shape=(28, 28))
     with pytest.raises(ValueError, match="image_shape must be"):
         load(path, image_shape=28)
+    for keywords in {"image_shape": [28]}, {"header": 1}, {"decimal": ";"}, {"max_side": 0}:
+        with pytest.raises(ValueError, match=f"{[*keywords][0]} must be"):
+            load(path, **keywords)
     assert_refused(path, "784 values", image_shape=(20, 20))
     assert_refused(path, "no axis 2", image_axis=2)

@@ -116,7 +116,7 @@ def test_words_in_a_file_of_labels(saved):
     assert_refused(table, "150 .* 151 labels", saved("\n".join(["setosa", *IRIS.y]), "y"))
 
 
-@settings(derandomize=True, max_examples=120, deadline=None, database=None)
+@settings(max_examples=120)
 @given(
     marks=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", ",,", "|."]),
     ending=st.sampled_from(["\n", "\r\n", "\r"]),
@@ -143,7 +143,10 @@ def test_as_a_spreadsheet_saves_it(
         width = 5 + has_index + margins[1]
         rows = [[""] * margins[0] + row + [""] * (width - len(row)) for row in rows]
     text = as_csv(rows, delimiter=marks[0], lineterminator=ending, quoting=quoting)
-    data = load(written(tmp_path_factory.mktemp("csv") / "a.csv", "\ufeff" * has_mark + text))
+    path = written(tmp_path_factory.mktemp("csv") / "a.csv", "\ufeff" * has_mark + text)
+    data = load(
+        path, ignore_columns=[int(is_padded and margins[0])] if has_index > has_header else None
+    )
     np.testing.assert_array_equal(data.X, X, strict=True)
     assert data.y.tolist() == y.tolist()
     assert data.feature_names == (IRIS.feature_names if has_header else None)
@@ -183,24 +186,29 @@ def test_as_a_person_types_it(saved, text, expected):
         ("a,b,c\n1,2,3\n4,5,6\n7,8", r"row 4, column 3 \(c\) is empty"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3 has more cells"),
         ("a,b,label\n1,2,x\n3,4,\n", r"row 3, column 3 \(label\) is empty"),
-        ("a,b\n1,2\n3,#N/A\n", "row 3, column 2 .* '#N/A'"),
-        ("a,label\n1,2\n3,#DIV/0!\n", "row 3, column 2 .* in place of a label"),
+        ("a,b\n1,2\n3,#N/A\n", "row 3, column 2 .* missing"),
+        ("a,label\n1,2\n3,#DIV/0!\n", "row 3, column 2 .* missing"),
         ("a,label\n" + "5,2\n" * 12 + "3,about 7\n", "row 14, .* in place of a label"),
-        ("pixel0,pixel1,pixel2,pixel3,pixel5\n1,2,3,4,5\n", "one missing"),
-        ("a,label,note\n1,2,checked\n3,4,\n", r"'checked'.*ignore_columns=\[2\]"),
-        ("day,a\n2020-01-01,2\n2020-01-02,5\n", r"ignore_columns=\[0\]"),
-        ("1.5,2.5,0\n3.5,0.5,1\n2.5,1.5,1\n4.5,3.5,0\n", "label_column=-1"),
+        ("pixel0,pixel1,pixel2,pixel3,pixel5\n1,2,3,4,5\n", "5 pixels make no 2×2 image"),
+        ("a,label,note\n1,2,checked\n3,4,\n", r"'checked'.*ignore_columns=..note"),
+        ("day,a\n2020-01-01,2\n2020-01-02,5\n", "ignore_columns=..day"),
+        ("1.5,2.5,0\n3.5,0.5,1\n2.5,1.5,1\n4.5,3.5,0\n", "label_column=2"),
         ("a,b\n1,2\n3,inf\n", "row 3, column 2 .* 'inf'"),
         ("a,b\n1,2 kg\n3,4 kg\n", "'2 kg'"),
         ("a,b,c\ncm,cm,kg\n1,2,3\n4,5,7\n", "row 2, column 1 .* 'cm'"),
-        ("a;b\n1,5;2,5\n3,5;4.25\n", "'4.25'.*decimal="),
+        ("a;b\n1,5;2,5\n3,5;4.25\n", "'4.25', not a number"),
         ("a;b\n1.234;2\n5.678;4\n", "1.234.*decimal="),
         ("a\tb\n1,234\t2\n5,678\t4\n", "1,234.*decimal="),
-        ("a,label\n1,cat\n3,NA\n4,dog\n", "row 3, .* 'NA' in place of a label"),
-        ("a,label\n1,0\n3,NA\n4,1\n", "row 3, .* 'NA' in place of a label"),
+        ("a,label\n1,cat\n3,NA\n4,dog\n", "row 3, .* missing"),
+        ("a,label\n1,0\n3,NA\n4,1\n", "row 3, .* missing"),
         ("town,2019,2020,2021\nAyr,5,9,2\nEly,7,1,4\n", "header=True"),
-        ("a,b,kind\n1,2,x\n3,4,y\n4,6,Total\n", "row 4 is marked 'Total'"),
-        ("a,colour,size\n1,red,big\n2,red,big\n", r"\(colour\) and .*label_column="),
+        ("a,b,kind\n1,2,x\n3,4,y\n4,6,Total\n", "row 4, .*'Total'"),
+        ("a,b\n1.5,2\n3,9\n2,4\n7,1\n1,1\n14.5,17\n", "row 7, .*sums up"),
+        ("a,kind\n1.5,cat\n3,Cat\n2,cat\n7,cat\n", "both 'Cat' and 'cat'"),
+        ("a,b,kind\ncm,kg,\n1,2,x\n4,5,x\n", "row 2, column 1 .* 'cm'"),
+        ("400.5,402,403.5,405.5,407\n3,1,4,1,5\n9,2,6,5,3\n", "header=True"),
+        ("n,a\n1,2.5\n2,4.5\n3,0.5\n", "keep_columns=..n"),
+        ("a,colour,size\n1,red,big\n2,red,big\n", "label_column=.colour.*label_column=.size"),
         ("".join(f"{7 * i % 31},5.5\n" for i in range(12)), r"ignore_columns=\[0\]"),
         ("1,5.5\n2,7.5\n3,1.5\n", r"ignore_columns=\[0\]"),
     ],
@@ -234,6 +242,8 @@ def test_keywords_settle_it(saved):
         ("7,5\n-0,5\n3,75\n", [7.5, -0.5, 3.75]),
         ("7,5\n2\n3,75\n", [7.5, 2, 3.75]),
         ("7\n2,5\n3\n", [7, 2.5, 3]),
+        ("7,5\n2,25\n", [7.5, 2.25]),
+        ("7,5\n2,0\n", [7.5, 2]),
     ],
 )
 def test_one_column_with_decimal_commas_does_not_pass_for_two(saved, text, values):
@@ -242,7 +252,7 @@ def test_one_column_with_decimal_commas_does_not_pass_for_two(saved, text, value
 
 
 def test_commas_that_divide_columns(saved):
-    assert load(saved("7,5\n2,25\n")).X.tolist() == [[7, 5], [2, 25]]
+    assert load(saved("7,5\n2,10\n")).X.tolist() == [[7, 5], [2, 10]]
     assert load(saved("7,05\n2,25\n"), decimal=".").X.tolist() == [[7, 5], [2, 25]]
     assert load(saved('"7,5",4\n"2,5",9\n'), decimal=",").X.tolist() == [[7.5, 4], [2.5, 9]]
     assert load(saved('"7,5",4,3\n2,9,1\n5,1,8\n'), decimal=",").X[0].tolist() == [7.5, 4, 3]
@@ -254,16 +264,26 @@ def test_na_is_a_class_among_other_codes(saved):
 
 def test_numbers_that_may_be_labels_never_pass_in_silence(saved):
     rows = np.column_stack([IRIS.X, np.arange(150) // 50]).tolist()
-    assert_refused(saved(as_csv(rows)), "label_column=-1")
+    assert_refused(saved(as_csv(rows)), "label_column=4")
     np.testing.assert_array_equal(load(saved(as_csv(rows)), label_column=-1).X, IRIS.X)
     assert load(saved(as_csv(rows)), label_column=False).X.shape == (150, 5)
-    with pytest.warns(UserWarning, match="'rooms' was read as a feature"):
-        load(saved(as_csv([[*"abcd", "rooms"], *rows])))
+    assert_refused(saved(as_csv([[*"abcd", "rooms"], *rows])), 'label_column="rooms"')
 
 
-def test_a_short_index_with_a_name_is_pointed_out(saved):
-    with pytest.warns(UserWarning, match="'n' was read as a feature"):
-        load(saved("n,a\n1,2.5\n2,4.5\n3,0.5\n"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_gives_the_encoding(saved, encoding):
+    data = load(saved("\ufeff长度\t类别\r\n1.5\t甲\r\n2.5\t乙\r\n".encode(encoding)))
+    assert (data.feature_names, data.y.tolist()) == (("长度",), ["甲", "乙"])
+
+
+def test_labels_in_another_order_than_the_data_are_refused(saved):
+    labels = saved("id,label\n9,x\n7,y\n8,x\n", "labels.csv")
+    with pytest.raises(ValueError, match="labels.csv.*Sort both"):
+        load(saved("id,a\n7,1.5\n8,2\n9,4\n"), labels)
+
+
+def test_a_few_long_rows_cannot_fill_the_memory(saved):
+    assert_refused(saved("1" + "," * 90_000 + "\n" + "1\n" * 90_000), "cells.*limit")
 
 
 def test_a_first_image_that_pandas_took_for_a_header(saved):

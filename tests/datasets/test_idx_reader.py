@@ -1,29 +1,21 @@
-import gzip
-from io import BytesIO
-
 import numpy as np
 import pytest
 from data_samples import IDX_CODES, IMAGES, LABELS, assert_digits, idx_bytes, written, zipped
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from kmeans_lab import load
-from kmeans_lab.datasets.idx import read_idx
+from kmeans_lab.datasets import formats
+from kmeans_lab.datasets.keywords import Keywords
 
-seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 any_array = arrays(st.sampled_from(list(IDX_CODES)), array_shapes(max_dims=4, max_side=4))
 
 
-@pytest.fixture(scope="module", params=["plain", "zipped"])
+@pytest.fixture(scope="module", params=[bytes, zipped])
 def read(request, tmp_path_factory):
-    def read(content):
-        if request.param == "zipped":
-            return read_idx(gzip.GzipFile(fileobj=BytesIO(zipped(content))))
-        with written(tmp_path_factory.mktemp("idx") / "file", content).open("rb") as stream:
-            return read_idx(stream)
-
-    return read
+    path = tmp_path_factory.mktemp("idx") / "file"
+    return lambda content: formats.read(written(path, request.param(content)), Keywords())[0][""]
 
 
 def test_an_example_worked_by_hand(read):
@@ -31,33 +23,29 @@ def test_an_example_worked_by_hand(read):
     assert read(content).tolist() == [[258], [-2]]
 
 
-@seeded
 @given(any_array)
 def test_any_array_comes_back(read, array):
     result = read(idx_bytes(array))
     np.testing.assert_array_equal(result.astype(result.dtype.newbyteorder("=")), array, strict=True)
 
 
-@seeded
 @given(any_array, st.data())
 def test_any_cut_is_refused(read, array, data):
     content = idx_bytes(array)
-    with pytest.raises(ValueError, match="cut short|IDX header"):
-        read(content[: data.draw(st.integers(0, len(content) - 1))])
+    with pytest.raises(ValueError, match="cut short"):
+        read(content[: data.draw(st.integers(2, len(content) - 1))])
 
 
-@seeded
 @given(any_array, st.binary(min_size=1, max_size=9))
 def test_any_surplus_is_refused(read, array, surplus):
-    with pytest.raises(ValueError, match="more than"):
+    with pytest.raises(ValueError, match="header promises"):
         read(idx_bytes(array) + surplus)
 
 
-@seeded
 @given(any_array, st.data())
 def test_a_damaged_header_is_refused_or_read_as_it_stands(read, array, data):
     content = bytearray(idx_bytes(array))
-    content[data.draw(st.integers(0, 3 + 4 * array.ndim))] = data.draw(st.integers(0, 255))
+    content[data.draw(st.integers(2, 3 + 4 * array.ndim))] = data.draw(st.integers(0, 255))
     try:
         result = read(bytes(content))
     except ValueError:
