@@ -16,7 +16,7 @@ import nbformat
 from .timing import duration, print_header, print_row
 
 OURS = [sys.executable, "-m", "kmeans_lab"]
-FRESH = "A fresh report"
+FRESH, OTHER = "A fresh report", "The other checkout"
 
 
 def seconds(command: Sequence[str], folder: Path) -> float:
@@ -38,7 +38,7 @@ def one_round(folder: Path, sizes: list[str], other: str | None) -> dict[str, fl
     times = {}
     if other:
         seconds([other, "init", "other"], folder)
-        times["The other checkout"] = seconds([other, "report", *sizes], folder / "other")
+        times[OTHER] = seconds([other, "report", *sizes], folder / "other")
     seconds([*OURS, "init", "ours"], folder)
     folder, report = folder / "ours", [*OURS, "report", *sizes]
     times[FRESH] = seconds(report, folder)
@@ -63,9 +63,7 @@ def main(short: bool, other: str | None = None) -> None:
     for name, taken in times.items():
         print_row([name, duration(taken), f"{taken / times[FRESH]:.2f}"])
     if other:
-        print(
-            f"\nA fresh report takes {times[FRESH] / times['The other checkout']:.2f} of the other's."
-        )
+        print(f"\nA fresh report takes {times[FRESH] / times[OTHER]:.2f} of the other's time.")
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def write_with_the_old_date(value):
     os.utime("old.txt", (1e9, 1e9))
 
 
-WIDEST = "import pathlib, PIL.Image as I\nmax(I.open(p).width for p in pathlib.Path('pictures').iterdir())"
+WIDEST = "import glob, PIL.Image\nmax(PIL.Image.open(p).width for p in glob.glob('pictures/*'))"
 READERS = {
     "csv": (
         "import pandas\nint(pandas.read_csv('x.csv').x[0])",

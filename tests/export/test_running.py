@@ -122,7 +122,8 @@ lab.figure(plt.figure(), "new", f"Seed {lab.seed}, 中文.")
 EDIT = """
 from pathlib import Path
 path = Path({name!r})
-path.write_text(path.read_text().replace("Old" + " text", "New text").replace("6 *" + " 7", "6 * 9"))
+text = path.read_text().replace("Old" + " text", "New text")
+path.write_text(text.replace("6 *" + " 7", "6 * 9"))
 """
 
 
@@ -202,7 +203,11 @@ def test_ctrl_c_gets_one_line_and_leaves_no_kernel(tmp_path):
 
 def test_a_font_installed_after_the_first_run_is_found(tmp_path, monkeypatch, chinese_font):
     monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path / "matplotlib"))
-    old_list = "import matplotlib.font_manager as f; f.findSystemFonts = lambda *a, **k: []; f._load_fontmanager(try_read_cache=False)"
+    old_list = """
+import matplotlib.font_manager as fonts
+fonts.findSystemFonts = lambda *_, **__: []
+fonts._load_fontmanager(try_read_cache=False)
+"""
     subprocess.run([sys.executable, "-c", old_list], check=True)
     assert b"CJK" not in next(tmp_path.glob("matplotlib/fontlist*.json")).read_bytes()
     working_copy(tmp_path, {"00_a": [code(PLOT.format("聚类"))]})

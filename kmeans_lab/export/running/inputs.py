@@ -3,6 +3,7 @@
 import os
 import stat
 from hashlib import sha256
+from pathlib import Path
 
 _stat = os.stat  # as it is before `watch` wraps it
 
@@ -28,7 +29,8 @@ def _file(path: str) -> str:
 
 
 def _listing(folder: str) -> str:
-    return digest("/".join(sorted(set(os.listdir(folder)) - {"__pycache__"})))
+    names = {path.name for path in Path(folder).iterdir()} - {"__pycache__"}
+    return digest("/".join(sorted(names)))
 
 
 def _variable(name: str) -> str:

@@ -82,7 +82,7 @@ class Schedule:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _start_kernels(self, batch: list[Job]) -> None:
-        """Starting takes one core, so later notebooks start on the others. Never during a timing."""
+        """A start takes one core, so later kernels start on the others. Never during a timing."""
         due = [job for job in self.waiting if job not in self.reusable]
         now = [job for job in batch if job in due]
         is_timed = any(job.needs_quiet for job in now)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import wraps
 from importlib.util import source_from_cache
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -26,6 +27,7 @@ KNOWN = {
 IGNORED = (
     *("numba.", "kmeans_engine.cache.", "matplotlib.font_manager.", "importlib.metadata."),
     *("platform.", "threadpoolctl.", "joblib.externals.loky.backend.context.", "tempfile."),
+    "matplotlib._get_config_or_cache_dir",
     "kmeans_lab.lab.findings.",  # The report gathers the findings again, from its own notebooks.
 )
 UNSEEN = {
@@ -41,7 +43,7 @@ UNSEEN = {
 
 class Watch:
     def __init__(self) -> None:
-        self.folder = os.path.abspath(os.curdir)
+        self.folder = Path.cwd()
         self.read: dict[tuple[str, str], str] = {}
         self.written: set[str] = set()
         self.variables: set[str] = set()
@@ -53,7 +55,7 @@ class Watch:
             "os.listdir": self.listed,
             "os.scandir": self.listed,
             "os.remove": lambda path, *_: self.changed(path),
-            "os.mkdir": lambda path, *_: os.path.isdir(path) or self.changed(path),
+            "os.mkdir": lambda path, *_: Path(path).is_dir() or self.changed(path),
             "os.rename": lambda _, path, *rest: self.changed(path),
         } | {event: lambda *_, what=what: self.escaped(what) for event, what in UNSEEN.items()}
 
@@ -137,8 +139,8 @@ class Watch:
             if package not in KNOWN and package not in sys.stdlib_module_names:
                 self.escaped(package)
         elif name == package:  # A new module beside the notebook would take its place.
-            self.note("file", os.path.join(self.folder, f"{name}.py"))
-            self.note("file", os.path.join(self.folder, name, "__init__.py"))
+            self.note("file", self.folder / f"{name}.py")
+            self.note("file", self.folder / name / "__init__.py")
 
     def looked_at(self, path: Any, **_: Any) -> None:
         if not _is_ignored():
@@ -162,7 +164,7 @@ class Watch:
 
 
 def _absolute(path: Any) -> str:
-    return os.path.join(os.getcwd(), os.fsdecode(path))
+    return str(Path(os.fsdecode(path)).absolute())
 
 
 def _callers() -> Iterator[tuple[str, str]]:
@@ -175,9 +177,9 @@ def _callers() -> Iterator[tuple[str, str]]:
 
 
 def _is_ignored() -> bool:
-    modules = [f"{module}." for module, _ in _callers()]
-    searches_for_module = modules[0].endswith("bootstrap_external.")
-    return searches_for_module or any(module.startswith(IGNORED) for module in modules)
+    callers = [".".join(caller) for caller in _callers()]
+    searches_for_module = "bootstrap_external." in callers[0]
+    return searches_for_module or any(caller.startswith(IGNORED) for caller in callers)
 
 
 def _is_importing_known_package() -> bool:
