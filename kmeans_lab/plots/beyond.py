@@ -9,10 +9,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from kmeans_core import Run
-from kmeans_lab.experiments.beyond import SEARCH, matched_classes, wheel, wheel_map
-from kmeans_lab.methods.strokes import gradient_histograms
-from kmeans_lab.plots.clusters import plot_clusters
-from kmeans_lab.plots.images import Shape, draw_tiles, plot_images
+from kmeans_lab.experiments.beyond import excess, matched_classes, wheel, wheel_map
+from kmeans_lab.formats import number, percent
+from kmeans_lab.locale import _
+from kmeans_lab.plots.images import Shape, draw_tiles, image_grid
+from kmeans_lab.plots.plane import clusters
 from kmeans_lab.plots.style import (
     BLUE,
     GREY,
@@ -25,17 +26,33 @@ from kmeans_lab.plots.style import (
     new_figure,
     percent_axis,
 )
+from kmeans_lab.tables.beyond import name_of
 
-EXCESS = "SSE above the lowest found (%)"
+__all__ = [
+    "center_move",
+    "description_scores",
+    "description_steps",
+    "maps",
+    "misplaced",
+    "searches",
+    "single_move",
+    "sse_against_time",
+]
 
 
-def plot_single_move(points: np.ndarray, before: Run, after: Run) -> Figure:
+def center_move(points: np.ndarray, before: Run, after: Run) -> Figure:
+    """Where Lloyd's algorithm stopped, beside where a search ended."""
+    stopped = _("Lloyd's algorithm stops: SSE {sse}").format(sse=number(before.sse))
+    searched = _("Local search: SSE {sse}").format(sse=number(after.sse))
+    return clusters({stopped: (points, before), searched: (points, after)})
+
+
+def single_move(points: np.ndarray, before: Run, after: Run) -> Figure:
     """A handful of points, each joined to its centre. Those that change cluster are ringed."""
-    runs = {"Lloyd's algorithm stops": before, "After one move": after}
-    figure = plot_clusters(
-        {f"{name}: SSE {run.sse:.2f}": (points, run) for name, run in runs.items()}
-    )
-    for axes, run in zip(figure.axes, runs.values(), strict=True):
+    stopped = _("Lloyd's algorithm stops: SSE {sse}").format(sse=number(before.sse, 2))
+    moved = _("After one move: SSE {sse}").format(sse=number(after.sse, 2))
+    figure = clusters({stopped: (points, before), moved: (points, after)})
+    for axes, run in zip(figure.axes, (before, after), strict=True):
         for point, j in zip(points, run.labels, strict=True):
             color, marker = PALETTE[j % len(PALETTE)], MARKERS[j % len(MARKERS)]
             axes.plot(*zip(point, run.centers[j], strict=True), color=color, lw=1)
@@ -45,32 +62,35 @@ def plot_single_move(points: np.ndarray, before: Run, after: Run) -> Figure:
     return figure
 
 
-def plot_race(race: pd.DataFrame) -> Figure:
+def sse_against_time(race: pd.DataFrame) -> Figure:
     """SSE against time: a faint mark for each seed, and a line through each method's means."""
     figure, axes = new_figure()
     methods = race.groupby("method", sort=False)
     for (method, rows), color, marker in zip(methods, cycle(PALETTE), cycle(MARKERS)):
         means = rows.groupby("budget")[["seconds", "excess"]].mean()
         axes.scatter(rows["seconds"], rows["excess"], 16, color, marker=marker, alpha=0.35, lw=0)
-        axes.plot(means["seconds"], means["excess"], color=color, marker=marker, label=method)
-    axes.set(xscale="log", xlabel="Time (s)", ylabel=EXCESS)
+        axes.plot(*means.to_numpy().T, color=color, marker=marker, label=name_of(method))
+    axes.set(xscale="log", xlabel=_("Time (s)"), ylabel=_("SSE above the lowest found (%)"))
     axes.xaxis.set_major_formatter("{x:g}")
     percent_axis(axes.yaxis)
     figure.legend(loc="outside right center")
     return figure
 
 
-def plot_searches(searched: pd.DataFrame, random: pd.DataFrame) -> Figure:
+def searches(searched: pd.DataFrame, random: pd.DataFrame) -> Figure:
     """Local searches in the cloud of random runs, by SSE and accuracy."""
     figure, axes = new_figure(height=2.8)
     lowest = min(searched["sse"].min(), random["sse"].min())
     looks = {
-        "Random runs": (random, {"s": 22, "color": GREY, "alpha": 0.45, "lw": 0}),
-        SEARCH: (searched, {"s": 45, "color": RED, "marker": "^", "edgecolor": "white", "lw": 0.5}),
+        "random": (random, {"s": 22, "color": GREY, "alpha": 0.45, "lw": 0}),
+        "search": (
+            searched,
+            {"s": 45, "color": RED, "marker": "^", "edgecolor": "white", "lw": 0.5},
+        ),
     }
     for name, (scores, look) in looks.items():
-        axes.scatter(scores["sse"] / lowest - 1, scores["accuracy"], label=name, **look)
-    axes.set(xlabel=EXCESS, ylabel="Accuracy (%)")
+        axes.scatter(excess(scores["sse"], lowest), scores["accuracy"], label=name_of(name), **look)
+    axes.set(xlabel=_("SSE above the lowest found (%)"), ylabel=_("Accuracy (%)"))
     axes.set_ylim(top=min(axes.get_ylim()[1], 1.005))
     percent_axis(axes.xaxis)
     percent_axis(axes.yaxis)
@@ -78,14 +98,16 @@ def plot_searches(searched: pd.DataFrame, random: pd.DataFrame) -> Figure:
     return figure
 
 
-def plot_steps(images: np.ndarray, straight: np.ndarray, cells: int = 7) -> Figure:
+def description_steps(
+    images: np.ndarray, straight: np.ndarray, edges: np.ndarray, cells: int = 7
+) -> Figure:
     """A few images as given, straightened, and as a star of edge directions in each cell."""
     figure, (top, middle, bottom) = new_figure(3, 1, height=3.3)
     draw_tiles(top, [images], images.shape[1:])
     for axes in (middle, bottom):
         width, height = draw_tiles(axes, [straight], straight.shape[1:])
     bottom.images[0].set_alpha(0.2)
-    histograms = gradient_histograms(straight, cells=cells).reshape(len(images), cells, cells, -1)
+    histograms = edges.reshape(len(images), cells, cells, -1)
     lengths = histograms**2 / ((histograms**2).max() or 1) * 1.5 / cells
     image, row, column, direction = np.indices(histograms.shape)
     angle = 2 * np.pi * direction / histograms.shape[-1]
@@ -93,27 +115,27 @@ def plot_steps(images: np.ndarray, straight: np.ndarray, cells: int = 7) -> Figu
     tips = hubs + lengths[..., None] * np.stack([np.cos(angle), np.sin(angle)], axis=-1)
     rays = np.stack([hubs, tips], axis=-2).reshape(-1, 2, 2)
     bottom.add_collection(LineCollection(list(rays), color=BLUE, lw=0.8), autolim=False)
-    for axes, name in zip(figure.axes, ("Image", "Straightened", "Edges"), strict=True):
+    for axes, name in zip(figure.axes, (_("Image"), _("Straightened"), _("Edges")), strict=True):
         axes.set_ylabel(name, fontsize=10)
     return figure
 
 
-def plot_description_scores(scores: pd.DataFrame) -> Figure:
+def description_scores(scores: Mapping[str, pd.DataFrame]) -> Figure:
     """A bar for each description's run of lowest SSE, and a dot for each of its runs."""
-    kept = scores[scores["kept"]]
-    figure, axes = new_figure(height=0.8 + 0.45 * len(kept))
-    axes.barh(kept["description"], kept["one_to_one"], 0.65, color=SKY)
-    axes.scatter(scores["one_to_one"], scores["description"], 18, INK, alpha=0.45, lw=0, zorder=3)
-    for row, score in enumerate(kept["one_to_one"]):
-        axes.text(0.01, row, f"{score:.1%}", va="center", weight="bold")
-    axes.set(xlim=(0, 1.01), xlabel="One-to-one accuracy (%)")
+    figure, axes = new_figure(height=0.8 + 0.45 * len(scores))
+    for row, (name, runs) in enumerate(scores.items()):
+        kept = runs["one_to_one"][runs["sse"].idxmin()]
+        axes.barh(name_of(name), kept, 0.65, color=SKY)
+        axes.scatter(runs["one_to_one"], [row] * len(runs), 18, INK, alpha=0.45, lw=0, zorder=3)
+        axes.text(0.01, row, percent(kept), va="center", weight="bold")
+    axes.set(xlim=(0, 1.01), xlabel=_("One-to-one accuracy (%)"))
     axes.invert_yaxis()
     axes.grid(False, axis="y")
     percent_axis(axes.xaxis)
     return figure
 
 
-def plot_maps(
+def maps(
     views: Mapping[str, tuple[np.ndarray, np.ndarray]], truth: np.ndarray, limit: int = 3000
 ) -> Figure:
     """A `wheel_map` of each named (rows, labels), coloured by true class. At most `limit` dots."""
@@ -121,7 +143,7 @@ def plot_maps(
     colors = np.array(PALETTE)[np.arange(len(classes)) % len(PALETTE)]
     shown = slice(None, None, -(-len(truth) // limit))
     figure, panels = new_figure(1, len(views), height=3.5, squeeze=False)
-    for axes, (title, (rows, labels)) in zip(panels.flat, views.items(), strict=True):
+    for axes, (view, (rows, labels)) in zip(panels.flat, views.items(), strict=True):
         names = matched_classes(labels, truth)
         centers = np.array([rows[labels == j].mean(axis=0, dtype=float) for j in names])
         spots = wheel_map(rows[shown], centers)
@@ -133,17 +155,17 @@ def plot_maps(
         for name, (x, y) in zip(names.values(), 1.2 * rim, strict=True):
             box = {"boxstyle": "round", "fc": "white", "ec": colors[classes == name][0], "lw": 2}
             axes.text(x, y, literal(f"{name!s:.10}"), ha="center", va="center", size=9, bbox=box)
-        axes.set(title=title, xlim=(-1.5, 1.5), ylim=(-1.3, 1.3), aspect="equal")
+        axes.set(title=name_of(view), xlim=(-1.5, 1.5), ylim=(-1.3, 1.3), aspect="equal")
         axes.set_axis_off()
     return figure
 
 
-def plot_mistakes(X: np.ndarray, shape: Shape, wrong: pd.DataFrame, limit: int = 30) -> Figure:
-    """Evenly spaced rows of `mistakes`, each under its true class and the one it was given."""
+def misplaced(X: np.ndarray, shape: Shape, wrong: pd.DataFrame, limit: int = 30) -> Figure:
+    """Evenly spaced rows of `wrong`, each under its true class and the one it was given."""
     if wrong.empty:
-        return plot_images(np.zeros((1, X.shape[1])), shape, ["None"])
+        return image_grid(np.zeros((1, X.shape[1])), shape)
     shown = wrong.iloc[np.linspace(0, len(wrong) - 1, min(len(wrong), limit)).astype(int)]
     shown = shown.sort_values(["true", "given"])
     titles = [f"{true}\n→ {given}" for true, given in shown.to_numpy()]
     brief = [title.replace("\n", " ") for title in titles]
-    return plot_images(X[shown.index], shape, brief if max(map(len, brief)) < 10 else titles)
+    return image_grid(X[shown.index], shape, brief if max(map(len, brief)) < 10 else titles)

@@ -1,9 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from kmeans_core import kmeans, local_search, restarts
+from kmeans_core import kmeans
+from kmeans_lab import plots
 from kmeans_lab.experiments import beyond
-from kmeans_lab.plots.beyond import plot_mistakes
 
 POINTS = np.random.default_rng(0).normal(size=(30, 3))
 
@@ -28,28 +29,38 @@ def test_the_best_move_escapes_lloyd_but_empties_no_cluster():
     assert np.isinf(beyond.move_changes(X, run)[3, :2]).all()
 
 
-def test_the_race_reports_what_each_method_finds():
-    race = beyond.race_for_sse(POINTS, 5, [1, 4, 4], [1], [7]).set_index(["method", "budget"])
-    assert len(race) == 7 and race["excess"].min() == 0
-    assert race["sse"][beyond.RANDOM, 4] == restarts(POINTS, 5, 4, "random", 7).best().sse
-    assert race["sse"][beyond.SEARCH, 1] == local_search(POINTS, 5, 7).sse
+def test_the_race_takes_turns_and_makes_a_long_call_once():
+    calls = []
+
+    def search(budget, seed):
+        calls.append((budget, seed))
+        return 12 / budget + seed
+
+    race = beyond.race_for_sse({"a": (search, [4, 1, 4]), "b": (search, [2])}, [7, 8], [("a", 4)])
+    assert calls == [(1, 7), (1, 7), (4, 7), (2, 7), (2, 7), (1, 8), (2, 8)]  # two are warm-ups
+    assert race.method.tolist() == ["a", "a", "b", "a", "b"]
+    assert race.excess.tolist() == pytest.approx([0.9, 0, 0.3, 1, 0.4])
 
 
-def test_the_kept_run_is_chosen_by_sse_and_not_by_score():
-    scores = beyond.score_descriptions([("a", POINTS), ("b", 2 * POINTS)], [0, 1] * 15, 4, 6, 0)
-    lowest = scores.groupby("description")["sse"].min()
-    assert scores["sse"][scores["kept"]].tolist() == lowest.tolist()
+def test_a_race_in_which_every_point_is_a_centre_has_no_excess():
+    assert beyond.race_for_sse({"a": (lambda *_: 0.0, [1])}, [0]).excess.tolist() == [0]
+
+
+def test_the_bar_is_the_run_of_lowest_sse_and_not_the_best_score():
+    scores = pd.DataFrame({"sse": [3, 1, 2], "one_to_one": [0.9, 0.5, 0.7]})
+    [bar] = plots.description_scores({"pixels": scores}).axes[0].patches
+    assert bar.get_width() == 0.5
 
 
 def test_two_clusters_cannot_share_a_class():
     labels, truth = np.array([0, 0, 0, 1, 1, 1]), np.array(list("bbbbba"))
-    wrong = beyond.mistakes(labels, truth)
+    wrong = beyond.misplaced(labels, truth)
     assert wrong.to_dict("index") == {row: {"true": "b", "given": "a"} for row in (3, 4)}
 
 
 def test_a_perfect_result_can_still_be_plotted():
-    wrong = beyond.mistakes(np.array([1, 0]), np.array([5, 6]))
-    assert plot_mistakes(np.eye(2, 4), (2, 2), wrong).axes[0].texts[0].get_text() == "None"
+    wrong = beyond.misplaced(np.array([1, 0]), np.array([5, 6]))
+    assert not plots.misplaced(np.eye(2, 4), (2, 2), wrong).axes[0].texts
 
 
 def test_the_map_places_a_row_by_the_nearest_blend_of_centres():
