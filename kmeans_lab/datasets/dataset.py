@@ -35,10 +35,8 @@ class Dataset:
         m, d = self.X.shape
         height, width = self.image_shape or (0, 0)
         rows = _("{name}: {m:,} rows of {d:,} features")
-        images = _("{name}: {m:,} images of {height}×{width} pixels")
-        size = (images if height else rows).format(
-            name=self.name, m=m, d=d, height=height, width=width
-        )
+        images = _("{name}: {m:,} images of {h}×{w} pixels")
+        size = (images if height else rows).format(name=self.name, m=m, d=d, h=height, w=width)
         k = 0 if self.y is None else len(np.unique(self.y))
         classes = _("{k:,} classes").format(k=k) if k else _("no labels")
         return _("; ").join([size + _(", ") + classes, *self.notes])

@@ -1,39 +1,38 @@
 """Pictures of a reader's own data, which may be images or a table."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.decomposition import PCA
 
 from kmeans_core import Run
 from kmeans_lab.datasets import Dataset
-from kmeans_lab.own_data import cluster_means, feature_names, spreads
-from kmeans_lab.plots.images import plot_images
+from kmeans_lab.experiments.own_data import means_of_clusters, spreads
+from kmeans_lab.formats import percent
+from kmeans_lab.locale import _
+from kmeans_lab.plots.images import image_grid
 from kmeans_lab.plots.style import INK, MARKERS, PALETTE, literal, new_figure
+from kmeans_lab.tables.own_data import feature_names
+
+__all__ = ["cluster_map", "cluster_means", "some_images"]
 
 MAX_FEATURES = 15
 MAX_POINTS = 3000
 MAX_ANNOTATED = 12  # clusters whose means still fit across the page as numbers
 
 
-def preview(data: Dataset, n: int = 10) -> Figure | pd.DataFrame:
-    """The first rows as they were read: as pictures if they are images."""
-    labels = None if data.y is None else data.y[:n].tolist()
-    if data.image_shape:
-        return plot_images(data.X[:n], data.image_shape, labels)
-    table = pd.DataFrame(data.X[:n], columns=feature_names(data))
-    if labels is not None:
-        table.insert(0, "(label)", labels, allow_duplicates=True)
-    return table.set_axis(range(1, len(table) + 1))
+def some_images(data: Dataset, n: int = 10) -> Figure:
+    """From the first to the last, since a file may be sorted by class."""
+    rows = np.unique(np.linspace(0, len(data.X) - 1, n).astype(int))
+    labels = None if data.y is None else data.y[rows].tolist()
+    return image_grid(data.X[rows], data.images.shape[1:], labels)
 
 
-def plot_cluster_means(run: Run, data: Dataset) -> Figure:
+def cluster_means(run: Run, data: Dataset) -> Figure:
     """Images are drawn. Of a table, the features that most set the clusters apart are listed."""
-    means, sizes = cluster_means(run, data), np.bincount(run.labels)
+    means, sizes = means_of_clusters(run, data), np.bincount(run.labels)
     k = len(means)
     if data.image_shape:
-        titles = [f"Cluster {j + 1}\nn={size:,}" for j, size in enumerate(sizes)]
-        return plot_images(means, data.image_shape, titles)
+        titles = [_("Cluster {n}").format(n=j + 1) for j in range(k)]
+        return image_grid(means, data.image_shape, titles)
     spread = spreads(data.X)
     offsets = (means - np.average(means, 0, sizes)) / np.where(spread > 0, spread, np.inf)
     shown = np.argsort(-(sizes @ offsets**2), kind="stable")[:MAX_FEATURES]
@@ -48,15 +47,18 @@ def plot_cluster_means(run: Run, data: Dataset) -> Figure:
     axes.set_yticks(range(len(shown)), [literal(names[column][:32]) for column in shown])
     ticks = range(0, k, -(-k // 20))
     axes.set_xticks(ticks, [j + 1 for j in ticks])
-    which = "the" if len(shown) == len(names) else f"{len(shown)} of the {len(names):,}"
-    axes.set(xlabel="Cluster", title=f"Means of {which} features")
+    title = _("Means of {shown} of the {total:,} features")
+    title = _("Means of the features") if len(shown) == len(names) else title
+    axes.set(xlabel=_("Cluster"), title=title.format(shown=len(shown), total=len(names)))
     axes.grid(False)
-    figure.colorbar(colors, label="From the overall mean\n(standard deviations)", extend="both")
+    figure.colorbar(colors, label=_("From the overall mean\n(standard deviations)"), extend="both")
     return figure
 
 
-def plot_map(run: Run, X: np.ndarray) -> Figure:
+def cluster_map(run: Run, X: np.ndarray) -> Figure:
     """A sample of the rows along their two principal directions, with numbered centres."""
+    from sklearn.decomposition import PCA
+
     rows = np.random.default_rng(0).permutation(len(X))[:MAX_POINTS]
     sample, centers = (np.pad(part, [(0, 0), (0, 1)]) for part in (X[rows], run.centers))
     view = PCA(2, random_state=0).fit(sample.astype(np.float64))  # the padding allows one feature
@@ -68,8 +70,8 @@ def plot_map(run: Run, X: np.ndarray) -> Figure:
         axes.scatter(*members.T, s=24 if len(rows) < 500 else 7, color=color, marker=marker, lw=0)
         badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": color, "linewidth": 2}
         axes.text(*center, str(j + 1), ha="center", va="center", bbox=badge, fontsize=10)
-    first, second = view.explained_variance_ratio_
-    axes.set_xlabel(f"First principal direction ({first:.0%} of the variance)")
-    axes.set_ylabel(f"Second ({second:.0%})")
+    first, second = (percent(share, 0) for share in view.explained_variance_ratio_)
+    axes.set_xlabel(_("First principal direction ({share} of the variance)").format(share=first))
+    axes.set_ylabel(_("Second ({share})").format(share=second))
     axes.set_aspect("equal", adjustable="datalim")
     return figure
