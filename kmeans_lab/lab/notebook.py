@@ -84,11 +84,10 @@ def prepare(options: Options) -> None:
 
 
 def _describe(lab: "Lab", overruled: bool) -> str:
-    data = _("{name}: {m:,} images in {k} classes.")
+    data = _("{label}.").format(label=plain(lab.data))
     seed = _("Seed {seed}, as set for the whole report.") if overruled else _("Seed {seed}.")
     quick = [_("Quick run, at small sizes.")] if lab.quick else []
-    sentences = " ".join([data, seed, *quick])
-    return sentences.format(name=plain(lab.name), m=len(lab.X), k=lab.k, seed=lab.seed)
+    return " ".join([data, seed.format(seed=lab.seed), *quick])
 
 
 def _processor() -> str:

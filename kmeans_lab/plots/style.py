@@ -1,5 +1,6 @@
 """One look for every figure: colour-blind safe, and legible from the back of a room."""
 
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ import matplotlib
 from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+
+from kmeans_lab import locale
 
 # Okabe and Ito's colours, then three of Paul Tol's, so that ten clusters get ten colours.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -26,11 +29,15 @@ CHINESE_FONTS = (
 
 
 def font_families() -> list[str]:
-    """Matplotlib's own font, then the system's Chinese ones for the glyphs that it lacks."""
+    """Matplotlib's own font and the system's Chinese ones. Each has glyphs that the other lacks."""
+    # Many have no bold, which is harmless, but would be logged under every figure.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     if not set(font_manager.get_font_names()) & set(CHINESE_FONTS):
         _add_new_fonts()
     installed = set(font_manager.get_font_names())
-    return ["DejaVu Sans", *[name for name in CHINESE_FONTS if name in installed][:2]]
+    chinese = [name for name in CHINESE_FONTS if name in installed][:2]
+    # A label with a formula in it is set in the first font alone.
+    return [*chinese, "DejaVu Sans"] if locale.current() == "zh" else ["DejaVu Sans", *chinese]
 
 
 def _add_new_fonts() -> None:

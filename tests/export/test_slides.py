@@ -8,7 +8,9 @@ from lxml import etree
 from pptx import Presentation
 from pptx.util import Pt
 
-TABLE = "<table><thead><tr><th>k</th><th>Mean</th></tr></thead><tr><td>10</td><td>55%</td></tr></table>"
+TABLE = (
+    "<table><thead><tr><th>k</th><th>Mean</th></tr></thead><tr><td>10</td><td>55%</td></tr></table>"
+)
 
 
 def slide(source, *tags):
@@ -19,7 +21,9 @@ def lecture(*cells):
     working_copy(Path(), {"01_talk": [text("# Talk"), setup(), *cells]})
     export("--no-execute", "--format", "slides,pptx,html")
     pages = [page.extract_text() for page in pypdf.PdfReader("report/slides.pdf").pages]
-    return [" ".join(page.split()) for page in pages[1:]], list(Presentation("report/slides.pptx").slides)[1:]
+    return [" ".join(page.split()) for page in pages[1:]], list(
+        Presentation("report/slides.pptx").slides
+    )[1:]
 
 
 def test_tagged_cells_and_headlined_exhibits_are_the_slides():
@@ -28,14 +32,25 @@ def test_tagged_cells_and_headlined_exhibits_are_the_slides():
         text("Spoken first."),
         slide("### A question\n\nOnly for the room?", "no-report"),
         text("Spoken to [Figure](#spread)."),
-        ran("plot()", figure("spread", "The spread.", slide="Runs differ in $k$"), figure("other", "No slide.")),
+        ran(
+            "plot()",
+            figure("spread", "The spread.", slide="Runs differ in $k$"),
+            figure("other", "No slide."),
+        ),
         ran("table()", shown("table", {"text/html": TABLE}, caption="Means.", slide="In figures")),
         ran("x = 1", tags=["slide", "listing"]),
         ran("say()", finding("About 60%.", answers=1)),
         text("## Exercises"),
         slide("**1. Try it.** Change k."),
     )
-    headlines = ["The objective", "A question", "Runs differ in k", "In figures", "The objective", "1. Try it."]
+    headlines = [
+        "The objective",
+        "A question",
+        "Runs differ in k",
+        "In figures",
+        "The objective",
+        "1. Try it.",
+    ]
     assert [page.shapes.title.text for page in slides[:-1]] == headlines
     assert len(pages) == len(slides) and "About 60%." in pages[-1]
     assert "#[it] twice" in pages[0] and "x = 1" in pages[4] and "No slide" not in str(pages)

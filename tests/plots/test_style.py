@@ -5,6 +5,7 @@ import matplotlib
 import pytest
 from matplotlib import font_manager
 
+from kmeans_lab import locale
 from kmeans_lab.plots import style
 
 
@@ -26,3 +27,13 @@ def test_a_font_installed_after_matplotlib_is_found_by_every_process(
     assert style.font_families()[1] in subprocess.check_output(
         [sys.executable, "-c", listing], text=True
     )
+
+
+def test_a_chinese_label_can_hold_a_formula(chinese_font, caplog):
+    locale.use("zh")
+    with matplotlib.rc_context():
+        style.use_style()
+        figure, axes = style.new_figure()
+        axes.set_xlabel("簇的个数 $k$")
+        figure.draw_without_rendering()
+    assert "glyph" not in caplog.text

@@ -33,7 +33,7 @@ def deck(document: Document) -> list[Slide]:
         if answering and notebook == answering[-1]:
             for answer in document.answers:
                 parts = list(_parts(_copy(answer.html)))
-                slides.append(Slide(element("p", str(answer.slide)), "", "the answers", parts))
+                slides.append(Slide(_headline(answer), "", "the answers", parts))
     return slides
 
 
@@ -54,10 +54,8 @@ def _of_notebook(pieces: list[Piece]) -> list[Slide]:
             continue
         body, is_exhibit = _copy(piece.html), piece.kind in ("figure", "table")
         if piece.level or is_exhibit or piece.cell != open_cell:
-            if piece.level:
+            if piece.level or piece.headline is not None:
                 headline = _headline(piece)
-            elif isinstance(piece.slide, str):
-                headline = element("p", piece.slide)
             elif not len(body):
                 continue
             else:
@@ -93,8 +91,8 @@ def _copy(tree: HtmlElement) -> HtmlElement:
     return tree
 
 
-def _headline(heading: Piece) -> HtmlElement:
-    title = _copy(heading.html)[0]
+def _headline(piece: Piece) -> HtmlElement:
+    title = _copy(piece.html[0] if piece.headline is None else piece.headline)
     for number in title.find_class("number"):
         number.tail = number.tail.lstrip()
         number.drop_tree()

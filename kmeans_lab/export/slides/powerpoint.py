@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 import typst
 from lxml import etree
@@ -17,8 +16,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
-from kmeans_lab.export import pandoc
-from kmeans_lab.export.cells import block
+from kmeans_lab.export.equations import equation
 from kmeans_lab.export.markup import element
 from kmeans_lab.export.slides.deck import Slide
 from kmeans_lab.export.slides.runs import runs
@@ -33,26 +31,20 @@ ALTERNATIVES = (
     '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
     '<mc:Choice xmlns:a14="{a14}" Requires="a14"/><mc:Fallback/></mc:AlternateContent>'
 )
+PAGE_NUMBER = (
+    '<a:fld {} id="{{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}}" type="slidenum">'
+    '<a:rPr sz="1300"/><a:t>{}</a:t></a:fld>'
+)
 A14 = "http://schemas.microsoft.com/office/drawing/2010/main"
 
 
 def write(
     cover: dict[str, Any], slides: list[Slide], layouts: list[dict[str, Any]], file: Path
 ) -> None:
-    deck = _Deck(cover, file.parent, _equations(slides, file.parent))
+    deck = _Deck(cover, file.parent)
     for slide, layout in zip(slides, layouts, strict=True):
         deck.add(slide, layout)
     deck.presentation.save(str(file))
-
-
-def _equations(slides: list[Slide], build: Path) -> Iterator[etree._Element | None]:
-    """The displayed formulas as Office's equations, which pandoc writes."""
-    parts = [part for slide in slides for part in slide.parts if "equation" in part.classes]
-    pieces = [block("prose", *map(deepcopy, parts))]
-    pandoc.convert(pieces, build / "equations.docx", "--lua-filter=office.lua")
-    with ZipFile(build / "equations.docx") as archive:
-        body = etree.fromstring(archive.read("word/document.xml"))[0]
-    return (paragraph.find(f"{{{MATH}}}oMathPara") for paragraph in body.iterfind("{*}p"))
 
 
 def _move(shape: Any, *box: float) -> Any:
@@ -67,10 +59,8 @@ def _grey(shape: Any) -> None:
 
 
 class _Deck:
-    def __init__(
-        self, cover: dict[str, Any], build: Path, equations: Iterator[etree._Element | None]
-    ) -> None:
-        self.build, self.equations, self.language = build, equations, cover["lang"]
+    def __init__(self, cover: dict[str, Any], build: Path) -> None:
+        self.build, self.language = build, cover["lang"]
         self.formulas = json.loads((build / "formulas.json").read_bytes())
         self.presentation: Any = Presentation()
         self._restyle()
@@ -132,12 +122,7 @@ class _Deck:
         _grey(footer)
         number = _move(self._box(page), 852, 510, 60, 20).text_frame.paragraphs[0]
         number.alignment = PP_ALIGN.RIGHT
-        number._p.append(
-            parse_xml(
-                f'<a:fld {nsdecls("a")} id="{{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}}" '
-                f'type="slidenum"><a:rPr sz="1300"/><a:t>{len(self.presentation.slides)}</a:t></a:fld>'
-            )
-        )
+        number._p.append(parse_xml(PAGE_NUMBER.format(nsdecls("a"), len(self.presentation.slides))))
         if slide.notes:
             self._fill(page.notes_slide.notes_placeholder, slide.notes, 12)
 
@@ -163,8 +148,8 @@ class _Deck:
                 if words == "\v":
                     paragraph.add_line_break()
                 elif words:
-                    is_inline_code = "code" in styles and node.tag != "code"
-                    self._run(paragraph.add_run(), words, styles, size * (0.8 if is_inline_code else 1))
+                    scale = 0.8 if "code" in styles and node.tag != "code" else 1
+                    self._run(paragraph.add_run(), words, styles, scale * size)
 
     def _run(self, run: Any, words: str, styles: frozenset[str], size: float) -> None:
         run.text, font = words, run.font
@@ -178,28 +163,33 @@ class _Deck:
 
     def _equation(self, shape: Any, part: HtmlElement, size: float) -> None:
         """A real equation. The text that the shape holds stays for programs that have none."""
-        if (equation := next(self.equations)) is None:
+        if (number := part[0][0].get("data-formula")) is None:
             return
+        formula = self.formulas[int(number)]
+        spaces = f'xmlns:a14="{A14}" xmlns:m="{MATH}" xmlns:w="word"'
+        whole = etree.fromstring(f"<a14:m {spaces}>{equation(formula['mathml'])}</a14:m>")
+        etree.strip_elements(whole, "{word}*")
+        etree.cleanup_namespaces(whole)
         alternatives = etree.fromstring(ALTERNATIVES.format(a14=A14))
         shape.element.addprevious(alternatives)
         alternatives[1].append(deepcopy(shape.element))
         # LibreOffice stretches an equation to fill its box.
-        formula = self.formulas[int(part[0][0].get("data-formula"))]
         width = min(formula["width"] * size, shape.width.pt)
         _move(shape, 480 - width / 2, shape.top.pt, width, shape.height.pt)
         frame = shape.text_frame
         frame.word_wrap, frame.vertical_anchor = False, MSO_ANCHOR.MIDDLE
         paragraph = frame.paragraphs[0].clear()
         paragraph.line_spacing = None
-        for text in equation.iter(f"{{{MATH}}}t"):
+        for text in whole.iter(f"{{{MATH}}}t"):
             text.addprevious(parse_xml(f'<a:rPr {nsdecls("a")} sz="{size * 100:.0f}"/>'))
-        etree.SubElement(paragraph._p, f"{{{A14}}}m", nsmap={"a14": A14}).append(equation)
+        paragraph._p.append(whole)
         alternatives[0].append(shape.element)
 
     def _picture(self, page: Any, image: HtmlElement, box: list[float]) -> None:
         file = self.build / image.get("src")
         if file.suffix == ".svg":  # python-pptx takes only pixels
-            source = f'#set page(width: auto, height: auto, margin: 0pt)\n#image("{file.name}", width: 800pt)'
+            source = "#set page(width: auto, height: auto, margin: 0pt)\n"
+            source += f'#image("{file.name}", width: 800pt)'
             file = file.with_suffix(".slide.png")
             typst.compile(source.encode(), str(file), root=str(self.build), format="png")
         picture = page.shapes.add_picture(str(file), *map(Pt, box))
