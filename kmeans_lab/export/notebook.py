@@ -15,6 +15,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 # "file.py:3: UserWarning: ...", down to the indented line of code, if Python could find that.
 _WARNING_LINE = r".*:\d+: \w*Warning: .*\n?"
 WARNING = re.compile(rf"^{_WARNING_LINE}(((?!{_WARNING_LINE}).*\n)*?(  .*\n)+)?", re.M)
+MATPLOTLIB_WARNING = re.compile(r"^(findfont: |Matplotlib is building the font cache).*\n?", re.M)
 PROGRESS_BAR = re.compile(r"^(.*\r(?!\n).*| *\d+%\|.*)\n?", re.M)
 
 
@@ -58,7 +59,7 @@ class Notebook:
 
 def logged(stderr: str) -> str:
     """What a cell wrote to its standard error, but for warnings and progress bars."""
-    return PROGRESS_BAR.sub("", WARNING.sub("", stderr))
+    return PROGRESS_BAR.sub("", WARNING.sub("", MATPLOTLIB_WARNING.sub("", stderr)))
 
 
 def _is_passing(output: NotebookNode) -> bool:

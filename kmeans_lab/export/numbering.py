@@ -61,8 +61,9 @@ def number_exhibits(pieces: list[Piece]) -> None:
             exhibit.set("id", f"{piece.kind}-{number}")
             text = _(LABELS[piece.kind]).format(number=number).replace(" ", "\N{NO-BREAK SPACE}")
             exhibit.set("data-label", text)
-            label = element("span", text + "." * text[0].isascii(), style="label")
-            _put_first(exhibit[-1 if piece.kind == "figure" else 0], label, " ")
+            stop, gap = (".", " ") if text[0].isascii() else ("", "\N{EN SPACE}")
+            label = element("span", text + stop, style="label")
+            _put_first(exhibit[-1 if piece.kind == "figure" else 0], label, gap)
 
 
 def _number_of(piece: Piece) -> int | None:

@@ -1,5 +1,6 @@
 """pandoc reads the pieces as one page of HTML, and writes Typst or a file for Office."""
 
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -10,8 +11,7 @@ from lxml import html
 
 from kmeans_lab.export.cells import Piece
 
-OLDEST = (3, 1, 2)
-READER = "html-auto_identifiers"
+OLDEST = (3, 1, 13)
 
 
 @cache
@@ -29,11 +29,22 @@ def program() -> str:
 
 
 def convert(pieces: list[Piece], output: Path, *options: str) -> None:
-    """Write prepared pieces to `output`, which is in the build folder, as the filters are."""
-    blocks = (block for piece in pieces for block in piece.html)
+    """Write prepared pieces to `output`, which is in the build folder, as the filters are.
+
+    Code that is not `shown` is only for the HTML, where it folds.
+    """
+    blocks = (block for piece in pieces for block in piece.html if block.get("class") != "cell")
     page = "\n".join(html.tostring(block, encoding="unicode") for block in blocks)
+    # Without <code> inside, pandoc 3.12 reads a <pre> as a paragraph.
+    page = re.sub("<pre[^>]*>", r"\g<0><code>", page).replace("</pre>", "</code></pre>")
     # Not through pypandoc, which changes this process's folder and buries the message.
-    command = [program(), f"--from={READER}", "--data-dir=.", f"--output={output.name}", *options]
+    command = [
+        program(),
+        "--from=html-auto_identifiers",
+        "--data-dir=.",
+        f"--output={output.name}",
+        *options,
+    ]
     result = subprocess.run(command, cwd=output.parent, input=page.encode(), capture_output=True)
     if result.returncode:
         cause = " ".join(result.stderr.decode(errors="replace").split())

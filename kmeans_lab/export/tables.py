@@ -79,6 +79,8 @@ def _need(cell: HtmlElement, formula_width: Callable[[HtmlElement], float]) -> t
     formulas = [2.1 * formula_width(node) for node in cell.iterfind(".//*[@data-formula]")]
     pictures = [float(picture.get("width")) * LINE / FULL_WIDTH for picture in cell.iter("img")]
     least = max([0, *words, *formulas, *(min(width, SMALLEST_PICTURE) for width in pictures)])
+    if cell.find(".//code") is not None:
+        least *= 1.4  # Its letters are wider.
     return least, max(least, _length(" ".join(text.split())) + sum(formulas) + sum(pictures))
 
 

@@ -94,7 +94,7 @@ def _set_styles(word: Any) -> dict[str, Any]:
         if name not in styles:
             styles[name] = word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         font, layout = styles[name].font, styles[name].paragraph_format
-        font.size, font.bold, font.italic = Pt(size), is_heading or None, False
+        font.size, font.bold, font.italic = Pt(size), is_heading, False
         font.color.rgb = ACCENT if is_heading else INK
         layout.space_before, layout.space_after = Pt(before), Pt(after)
         layout.alignment = alignment
@@ -112,7 +112,7 @@ def _set_styles(word: Any) -> dict[str, Any]:
             style.font.color.rgb = WARNING
     styles["Table Caption"].paragraph_format.keep_with_next = True
     styles["Hyperlink"].font.color.rgb = ACCENT
-    styles["Verbatim Char"].font.size = Pt(8.5)
+    styles["Verbatim Char"].font.size = None
     styles["Finding"].paragraph_format.left_indent = Mm(4)
     bibliography = styles["Bibliography"].paragraph_format
     bibliography.left_indent, bibliography.first_line_indent = Mm(6), Mm(-6)
@@ -120,8 +120,6 @@ def _set_styles(word: Any) -> dict[str, Any]:
         layout = styles[f"toc {level}"].paragraph_format
         layout.left_indent, styles[f"toc {level}"].font.bold = Mm(6 * (level - 1)), level == 1
         layout.tab_stops.add_tab_stop(Mm(160), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
-    for header in styles["Table"].element.xpath("w:tblStylePr[@w:type='firstRow']"):
-        header.insert(0, _xml("rPr", "<w:b/>"))
     styles["Table"].element.xpath("w:tblPr/w:tblCellMar")[0].addprevious(_xml("tblBorders", RULES))
     return styles
 
@@ -145,7 +143,7 @@ def _set_chinese(word: Any, styles: dict[str, Any]) -> None:
 
 def _add_cover(word: Any, cover: dict[str, Any], styles: dict[str, Any]) -> None:
     first = word.paragraphs[0]
-    lines = [("Title", cover["title"]), ("Author", cover["author"])]
+    lines = [("Date", cover["kind"]), ("Title", cover["title"]), ("Author", cover["author"])]
     lines += [("Date", line) for line in (*cover["details"], cover["date"], cover["notice"])]
     for style, line in lines:
         if line:
@@ -171,6 +169,8 @@ def _set_page(word: Any) -> None:
 def _set_table(table: Any, text_style: Any) -> None:
     """Centre the table and keep it on one page, in smaller type if it is crowded."""
     table.alignment = CENTER
+    for run in table._tbl.xpath("w:tr[w:trPr/w:tblHeader]//w:r"):
+        run.get_or_add_rPr().get_or_add_b()
     rows = list(table.rows)
     n_columns = len(table.columns)
     for row in rows:

@@ -4,6 +4,7 @@ import html
 import re
 from base64 import b64encode
 from io import BytesIO
+from pathlib import Path
 
 import docx
 import nbformat
@@ -12,6 +13,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from kmeans_lab.cli import main
+from kmeans_lab.export.document import Request, compose
+from kmeans_lab.export.notebook import Notebook
+from kmeans_lab.export.typeset import typeset
 
 text = new_markdown_cell
 code = new_code_cell
@@ -37,8 +41,33 @@ def figure(name, caption, slide=None):
     return shown("figure", data, name=name, caption=caption, slide=slide)
 
 
-def finding(markdown, answers=None):
-    return shown("finding", {"text/markdown": markdown}, answers=answers)
+def finding(markdown, answers=None, **facts):
+    return shown("finding", {"text/markdown": markdown}, answers=answers, **facts)
+
+
+def display(data, **metadata):
+    return ran("show()", new_output("display_data", data, metadata=metadata))
+
+
+def report(cells, **request):
+    """The document on one notebook's cells, or on several by name."""
+    notebooks = cells if isinstance(cells, dict) else {"01_one": cells}
+    return compose(
+        [Notebook(Path(f"{name}.ipynb"), new_notebook(cells=c)) for name, c in notebooks.items()],
+        Request(**{"cover": {}} | request),
+    )
+
+
+def reads(cells, **request):
+    """The words of a report's body, but for code that is not shown."""
+    body = report(cells, **request).body
+    seen = (piece.words for piece in body if piece.kind != "code" or piece.html.find_class("shown"))
+    return " ".join(" ".join(seen).split())
+
+
+def written(cells, formats=("html", "pdf", "docx"), **request):
+    """The files of a report, set in a folder under the current one."""
+    return typeset(report(cells, **request), formats, Path("build").absolute())
 
 
 def setup(**changes):
@@ -73,7 +102,7 @@ def words(path):
         body = path.read_text(encoding="utf-8").partition("<body>")[2]
         hidden = r"<(script|style|annotation|details(?![^>]*open))\b.*?</\1>|<[^>]*>"
         found = html.unescape(re.sub(hidden, "", body, flags=re.S))
-    return " ".join(found.replace("\N{WORD JOINER}", "").split())
+    return " ".join(found.replace("\N{ZERO WIDTH SPACE}", "").split())
 
 
 def snapshot(folder):

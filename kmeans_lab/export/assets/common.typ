@@ -17,7 +17,7 @@
 
 #let note = text.with(warning)
 #let section-number(number) = [#number<section-number>#h(0.35em)]
-#let front-title(title) = align(center, block(sticky: true, text(accent, 1.15em, strong(title))))
+#let front-title(title) = align(center, block(sticky: true, above: 2em, below: 1em, text(accent, 1.15em, strong(title))))
 
 #let continued(body) = { set par(first-line-indent: 0em); body; parbreak() }
 
@@ -98,6 +98,7 @@
   show table.cell.where(y: 0): set text(weight: "semibold", font: bold-serif)
   show table.cell.where(y: 0): set align(bottom)
   show table: fitted
+  show figure: set block(breakable: true) // An older pandoc puts every table in one.
   json(bytes(sys.inputs.missing)).fold(body, (body, symbol) => {
     show symbol: note("[U+" + upper(str(symbol.to-unicode(), base: 16)) + "]")
     body

@@ -31,7 +31,3 @@ function Table(grid)
   end
   return grid
 end
-
-function Div(div)
-  if div.classes:includes("cell") then return div.classes:includes("shown") and div.content or {} end
-end

@@ -13,10 +13,7 @@ local function is_formula(block)
 end
 
 function Pandoc(document)
-  local blocks, meta = pandoc.Blocks({}), {}
-  local given = document.blocks:filter(function(block)
-    return not (block.t == "Div" and block.classes[1] == "cell" and not block.classes:includes("shown"))
-  end)
+  local given, blocks, meta = document.blocks, pandoc.Blocks({}), {}
   for index, block in ipairs(given) do
     local class = block.t == "Div" and block.classes[1]
     if class == "abstract" or class == "checks" or class == "record" then

@@ -9,8 +9,8 @@
 #set text(size: 10.5pt) if is-chinese
 #set par(leading: 0.8em, spacing: 0.9em, first-line-indent: (amount: 2em, all: true)) if is-chinese
 #show selector.or(list, enum, heading, quote): set par(first-line-indent: 0em)
-#set list(indent: 0.8em)
-#set enum(indent: 0.8em)
+#set list(indent: if is-chinese { 2em } else { 0.8em })
+#set enum(indent: if is-chinese { 2em } else { 0.8em })
 
 #show heading: set text(accent, hyphenate: false)
 #show heading: set par(justify: false)

@@ -52,7 +52,6 @@ end
 function parts.HorizontalRule() return block("#rule") end
 
 function parts.Div(div)
-  if div.classes:includes("cell") then return div.classes:includes("shown") and div.content or {} end
   local call = STYLES[div.classes[1]]
   return call and inside(call, div.content, div.identifier) or div.content
 end
