@@ -88,9 +88,4 @@ def plain(text: object) -> str:
 STYLES: dict[str, Callable[..., str]] = {
     style.__name__: style for style in (number, percent, points, signed, amount, duration)
 }
-FILTERS: dict[str, Callable[..., str]] = {
-    **STYLES,
-    "span": span,
-    "interval": interval,
-    "listing": listing,
-}
+FILTERS = {function.__name__: function for function in (*STYLES.values(), span, interval, listing)}

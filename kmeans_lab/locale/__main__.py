@@ -26,10 +26,14 @@ def messages() -> Iterator[tuple[str, str]]:
     for file, _line, message, *_rest in extract_from_dir(PACKAGE):
         yield f"kmeans_lab/{file}", str(message)
     for path in shipped_notebooks():
-        found: dict[str, str] = {}
-        reworded(nbformat.read(path, 4), lambda text, found=found: found.setdefault(text, text))  # type: ignore[misc]
         file = f"notebooks/{path.relative_to(NOTEBOOKS).as_posix()}"
-        yield from ((file, message) for message in found if message.strip())
+        yield from ((file, message) for message in _texts(path) if message.strip())
+
+
+def _texts(path: Path) -> list[str]:
+    found: dict[str, str] = {}
+    reworded(nbformat.read(path, 4), lambda text: found.setdefault(text, text))
+    return list(found)
 
 
 def record_given_text(path: Path) -> None:
@@ -48,12 +52,12 @@ def update(language: str) -> Catalog:
         catalog = read_po(file)
     template = Catalog(creation_date=catalog.creation_date)
     for place, message in messages():
-        template.add(message, locations=[(place, None)])
+        template.add(message, locations=[(place, 0)])
     catalog.update(template)
     for entry in catalog:
         entry.flags &= {"fuzzy"}  # Babel takes "95% interval" for a format string
     with catalogue_path(language).open("wb") as file:
-        write_po(file, catalog, width=None, ignore_obsolete=True, include_lineno=False)
+        write_po(file, catalog, width=0, ignore_obsolete=True, include_lineno=False)
     return catalog
 
 

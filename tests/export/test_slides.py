@@ -3,7 +3,7 @@ from zipfile import ZipFile
 
 import pypdf
 import pytest
-from handmade import export, figure, finding, ran, setup, shown, text, working_copy
+from handmade import export, figure, finding, png, ran, setup, shown, text, working_copy
 from lxml import etree
 from pptx import Presentation
 from pptx.util import Pt
@@ -77,6 +77,16 @@ def test_a_formula_in_a_line_is_text_and_a_displayed_one_an_equation(tex, words)
         tree = etree.fromstring(archive.read("ppt/slides/slide2.xml"))
     (equation,) = tree.iter("{*}oMath")
     assert equation.find(".//{*}f") is not None or equation.find(".//{*}rad") is not None
+
+
+def test_pictures_in_a_cell_reach_the_slide():
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><circle r="1"/></svg>'
+    Path("mine.svg").write_text(svg)
+    Path("mine.png").write_bytes(png())
+    _, (page,) = lecture(slide("Two ![a](mine.svg) and ![b](mine.png) pictures"))
+    pictures = [shape for shape in page.shapes if hasattr(shape, "image")]
+    assert [round(shape.width / shape.height, 1) for shape in pictures] == [2.0, 2.7]
+    assert page.placeholders[1].text.split() == ["Two", "and", "pictures"]
 
 
 def test_a_crowded_slide_shrinks_to_fit_and_names_its_cell(capsys):

@@ -188,10 +188,11 @@ class _Deck:
     def _picture(self, page: Any, image: HtmlElement, box: list[float]) -> None:
         file = self.build / image.get("src")
         if file.suffix == ".svg":  # python-pptx takes only pixels
-            source = "#set page(width: auto, height: auto, margin: 0pt)\n"
-            source += f'#image("{file.name}", width: 800pt)'
-            file = file.with_suffix(".slide.png")
-            typst.compile(source.encode(), str(file), root=str(self.build), format="png")
+            source = file.with_suffix(".slide.typ")
+            sheet = "#set page(width: auto, height: auto, margin: 0pt)"
+            source.write_text(f'{sheet}\n#image("{file.name}", width: 800pt)', encoding="utf-8")
+            file = source.with_suffix(".png")
+            typst.compile(source, file, format="png")
         picture = page.shapes.add_picture(str(file), *map(Pt, box))
         picture.element.nvPicPr.cNvPr.set("descr", image.get("alt", ""))
 
