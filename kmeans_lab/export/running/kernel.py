@@ -30,7 +30,8 @@ EPILOGUE = """
 from IPython import get_ipython
 from IPython.display import display
 from kmeans_lab.export.running.watch import WATCH
-get_ipython().reset(new_session=False)  # Closes any file that the notebook left open.
+if WATCH.written:
+    get_ipython().reset(new_session=False)  # closes any file that the notebook left open
 display({"application/json": WATCH.report()}, raw=True)
 """
 LIBRARY = re.compile(r"(from|import) (kmeans_core|kmeans_lab|numpy|pandas|matplotlib|sklearn)\b")

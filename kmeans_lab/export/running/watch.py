@@ -155,8 +155,9 @@ class Watch:
             self.written.add(_absolute(path))
 
     def looked_up(self, environment: Any, name: str | bytes) -> None:
-        if not (_is_ignored() or _is_importing_known_package()):
-            self.variables.add(os.fsdecode(name))
+        name = os.fsdecode(name)  # One that is known costs nothing, since a clock may be running.
+        if not (name in self.variables or _is_ignored() or _is_importing_known_package()):
+            self.variables.add(name)
 
     def escaped(self, how: str) -> None:
         if not (_is_ignored() or _is_importing_known_package()):
@@ -177,9 +178,8 @@ def _callers() -> Iterator[tuple[str, str]]:
 
 
 def _is_ignored() -> bool:
-    callers = [".".join(caller) for caller in _callers()]
-    searches_for_module = "bootstrap_external." in callers[0]
-    return searches_for_module or any(caller.startswith(IGNORED) for caller in callers)
+    searches_for_module = next(_callers())[0].endswith("bootstrap_external")
+    return searches_for_module or any(".".join(call).startswith(IGNORED) for call in _callers())
 
 
 def _is_importing_known_package() -> bool:
