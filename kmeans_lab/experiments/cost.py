@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_core import MAX_ITER, kmeans
-from kmeans_lab.experiments.clock import Result, timed
+from kmeans_lab.experiments.clock import timed
 
 __all__ = ["growth_exponent", "pass_cost", "plain_pass", "race_scikit_learn", "stopwatch"]
 
 _BLOCK = 1000  # rows turned into float64 at a time
-_BRIEF = 0.02  # seconds; one hiccup can double a shorter time
+_SMALL = 5_000_000  # values; on fewer, one hiccup can double a time
 
 
 @contextmanager
@@ -28,10 +28,8 @@ def stopwatch(X: np.ndarray, k: int) -> Iterator[SimpleNamespace]:
     clock.seconds = perf_counter() - began
 
 
-def _steadily_timed(work: Callable[[], Result]) -> tuple[Result, float]:
-    """`timed`, with two more tries for work that is brief."""
-    result, seconds = timed(work)
-    return result, min(seconds, timed(work, repeats=2)[1]) if seconds < _BRIEF else seconds
+def _tries(X: np.ndarray) -> int:
+    return 3 if X.size < _SMALL else 1
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
@@ -67,11 +65,11 @@ def pass_cost(X: np.ndarray, k: int, seed: int) -> dict[str, float]:
     start = one_run(max_iter=0).centers
     plain_pass(X[:k], start)  # Loading code is neither time nor memory of a run.
     one_run(max_iter=2)
-    run, seconds = _steadily_timed(one_run)
+    run, seconds = timed(one_run, _tries(X))
     return {
         "m": len(X),
         "operations": (3 * k + 1) * X.size,
-        "plain": _steadily_timed(partial(plain_pass, X, start))[1],
+        "plain": timed(partial(plain_pass, X, start), _tries(X))[1],
         "ours": seconds / run.n_iter,
         "data": X.nbytes,
         "working": peak_bytes(one_run),
@@ -106,6 +104,6 @@ def race_scikit_learn(X: np.ndarray, start: np.ndarray) -> dict[str, float]:
     for name, contestant in contestants.items():
         sleep(0.1)  # The last contestant's idle threads spin for a moment.
         contestant(max(2000, 2 * k), 2)  # Wakes this one's threads and loads its code.
-        labels[name], seconds[name] = _steadily_timed(partial(contestant, len(X), MAX_ITER))
+        labels[name], seconds[name] = timed(partial(contestant, len(X), MAX_ITER), _tries(X))
     agreement = min(np.mean(found == labels["ours"]) for found in labels.values())
     return {"m": len(X), **seconds, "agreement": float(agreement)}
