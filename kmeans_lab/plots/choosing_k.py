@@ -17,15 +17,15 @@ def k_sweep(sweep: pd.DataFrame, true_k: int | None = None) -> Figure:
     by_k, choices = sweep.set_index("k"), suggest_k(sweep)
     by_k["elbow"] = 100 * by_k["sse"] / by_k["sse"].iloc[0]
     panels = [
-        (elbow, "elbow", _("Elbow: k = {k}"), _("Relative SSE (%)")),
-        (silhouette, "silhouette", _("Silhouette: k = {k}"), _("Mean silhouette")),
-        (gap, "gap", _("Gap: k = {k}"), _("Gap in log SSE")),
+        (elbow, "elbow", _("Elbow: $k$ = {k}"), _("Relative SSE (%)")),
+        (silhouette, "silhouette", _("Silhouette: $k$ = {k}"), _("Mean silhouette")),
+        (gap, "gap", _("Gap: $k$ = {k}"), _("Gap in log SSE")),
     ]
     for axes, name, title, label in panels:
         k, curve = choices[name], by_k[name]
         axes.plot(curve, "o-", color=BLUE, markersize=4, linewidth=1.5)
         axes.plot(k, curve[k], "o", color=RED, markersize=12, fillstyle="none", markeredgewidth=2)
-        axes.set(title=title.format(k=k), xlabel=_("Clusters, k"), ylabel=label)
+        axes.set(title=title.format(k=k), xlabel=_("Clusters, $k$"), ylabel=label)
         axes.margins(0.08)
         if true_k is not None:
             axes.axvline(true_k, color=GREY, linestyle="--", linewidth=1, zorder=1)

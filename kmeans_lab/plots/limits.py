@@ -53,7 +53,7 @@ def outliers(points: np.ndarray, clean: Run, by_place: Mapping[float, Run]) -> F
     """A run on the points, above a run for each place (x, 0) of one more point."""
     panels = {_("No outlier"): (points, clean)}
     for x, run in by_place.items():
-        panels[_("Outlier at x₁ = {x}").format(x=x)] = np.vstack([points, [x, 0]]), run
+        panels[_("Outlier at $x_1$ = {x}").format(x=x)] = np.vstack([points, [x, 0]]), run
     return clusters(panels, stacked=True)
 
 

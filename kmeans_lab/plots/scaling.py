@@ -23,7 +23,7 @@ __all__ = [
     "scores_against_k",
 ]
 
-_AXIS_LABELS = {"m": N_("Images, m"), "k": N_("Clusters, k")}
+_AXIS_LABELS = {"m": N_("Images, $m$"), "k": N_("Clusters, $k$")}
 _LOOKS = {  # column: (legend, colour, marker)
     "accuracy": (N_("Clustered images"), BLUE, "o"),
     "test_accuracy": (N_("Test images"), ORANGE, "s"),

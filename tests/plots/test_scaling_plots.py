@@ -16,7 +16,7 @@ def test_effort_draws_the_mean_passes_distances_and_time():
 def test_the_sweep_names_each_choice():
     sweep = experiments.sweep_k(experiments.round_groups(4).X, range(1, 8), 3, 5)
     titles = [axes.get_title() for axes in plots.k_sweep(sweep).axes]
-    assert titles == ["Elbow: k = 4", "Silhouette: k = 4", "Gap: k = 4"]
+    assert titles == ["Elbow: $k$ = 4", "Silhouette: $k$ = 4", "Gap: $k$ = 4"]
 
 
 @pytest.mark.parametrize("shape", [(1, 4), (4, 1), (2, 2)])
