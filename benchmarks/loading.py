@@ -6,11 +6,12 @@ import tempfile
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
+from PIL import Image
 from scipy.io import loadmat, savemat
 
 from benchmarks.timing import duration, print_header, print_row, race
@@ -33,6 +34,8 @@ def save_struct(path: Path, images: np.ndarray) -> None:
 
 
 def save_v73(path: Path, images: np.ndarray) -> None:
+    import h5py
+
     with h5py.File(path, "w") as file:
         file.create_dataset(
             "images", data=images.swapaxes(1, 2), chunks=(80, 28, 28), compression="gzip"
@@ -40,6 +43,8 @@ def save_v73(path: Path, images: np.ndarray) -> None:
 
 
 def read_v73(path: Path) -> np.ndarray:
+    import h5py
+
     with h5py.File(path) as file:
         return file["images"][()]
 
@@ -49,6 +54,21 @@ def save_csv(path: Path, images: np.ndarray) -> None:
     np.savetxt(path, images.reshape(-1, 784), "%d", ",", header=header, comments="")
 
 
+def save_sheet(path: Path, images: np.ndarray) -> None:
+    pd.DataFrame(images.reshape(-1, 784)).add_prefix("pixel").to_excel(path, index=False)
+
+
+def save_pictures(path: Path, images: np.ndarray) -> None:
+    path.mkdir()
+    for number, image in enumerate(images):
+        Image.fromarray(image).save(path / f"{number}.png")
+
+
+def read_pictures(path: Path) -> np.ndarray:
+    return np.array([np.asarray(Image.open(file)) for file in path.iterdir()])
+
+
+FEWER = {"Excel": 200, "PNG folder": 1000}  # images, for the formats that nobody fills with 60,000
 FORMATS: dict[str, tuple[str, Callable, Callable]] = {
     "IDX": ("idx", save_idx, partial(np.fromfile, dtype=np.uint8, offset=16)),
     "IDX, zipped": (
@@ -65,6 +85,8 @@ FORMATS: dict[str, tuple[str, Callable, Callable]] = {
     "MATLAB v7, zipped struct": ("a.mat", save_struct, loadmat),
     "MATLAB v7.3": ("a.mat", save_v73, read_v73),
     "CSV": ("a.csv", save_csv, pd.read_csv),
+    "Excel": ("a.xlsx", save_sheet, pd.read_excel),
+    "PNG folder": ("pictures", save_pictures, read_pictures),
 }
 
 
@@ -73,20 +95,22 @@ def main(short: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         print_header(f"{len(images):,} images", "load", "Library alone", "Ratio")
         for name, (file_name, save, read) in FORMATS.items():
-            save(path := Path(folder, file_name), images)
-            assert np.array_equal(load(path).images, images), name
+            if "7.3" in name and not find_spec("h5py"):
+                continue
+            save(path := Path(folder, file_name), saved := images[: FEWER.get(name)])
+            assert np.array_equal(load(path).images, saved), name
             times = race({"ours": partial(load, path), "bare": partial(read, path)})
             ratio = times["ours"] / times["bare"]
             print_row([name, duration(times["ours"]), duration(times["bare"]), f"{ratio:.2f}"])
 
         many = np.tile(images, (10, 1, 1))
-        print_header(f"{len(many):,} images", "load", "Memory allocated")
+        print_header(f"{len(many):,} images, mapped", "load", "Memory allocated")
         for name in "IDX", ".npy":
             file_name, save, _ = FORMATS[name]
             save(path := Path(folder, file_name), many)
-            seconds = race({"ours": partial(load, path)})["ours"]
+            seconds = race({"ours": partial(load, path, mmap=True)})["ours"]
             tracemalloc.start()
-            load(path)
+            load(path, mmap=True)
             print_row(
                 [name, duration(seconds), f"{tracemalloc.get_traced_memory()[1] / 1e3:.0f} kB"]
             )
