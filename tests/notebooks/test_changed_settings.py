@@ -29,6 +29,7 @@ def report(run_cell, shown, use_options, monkeypatch):
         text = " ".join(
             bundle.get("text/html" if tag["kind"] == "table" else "text/markdown", "")
             for tag, bundle in shown
+            if tag["kind"] != "references"
         )
         return " ".join(text.split())
 
