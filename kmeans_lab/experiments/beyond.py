@@ -78,7 +78,8 @@ def matched_classes(labels: np.ndarray, truth: ArrayLike) -> dict[int, object]:
 
 def misplaced(labels: np.ndarray, truth: np.ndarray) -> pd.DataFrame:
     """The images in another class's cluster, by row: their `true` class, and the one `given`."""
-    given = pd.Series(labels).map(matched_classes(labels, truth))
+    matched = matched_classes(labels, truth)
+    given = pd.Series([matched.get(j, "?") for j in labels.tolist()])  # a sample may lack a class
     return pd.DataFrame({"true": truth, "given": given})[given != truth]
 
 
