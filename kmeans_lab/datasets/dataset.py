@@ -19,6 +19,7 @@ class Dataset:
     ids: tuple[tuple[str, np.ndarray], ...] = ()  # the columns left out, or the pictures' names
     rows: np.ndarray | None = None  # each row's place in the file, from 0, if some were left out
     reduced_from: tuple[int, int] | None = None
+    from_pictures: bool = False  # then 0 is black. In an array, as in MNIST, it may be blank paper
     notes: tuple[str, ...] = ()  # what `load` decided, for a reader
 
     @property

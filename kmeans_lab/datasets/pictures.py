@@ -53,6 +53,7 @@ def read_folder(folder: Path, said: Keywords) -> Dataset:
         folder.resolve().name,
         ids=(("file", np.array([file.as_posix() for file in found])),),
         reduced_from=None if shape == (height, width) else (height, width),
+        from_pictures=True,
         notes=tuple(note for note, applies in notes.items() if applies),
     )
 
@@ -65,6 +66,8 @@ def fitted(shape: Shape, max_side: int | None) -> Shape:
 
 def resized(image: np.ndarray, shape: Shape) -> np.ndarray:
     """Each new pixel is the mean of those that it covers."""
+    if image.shape == shape:
+        return image
     picture = Image.fromarray(image if image.dtype == np.uint8 else image.astype("f4"))
     return np.asarray(picture.resize(shape[::-1], Image.Resampling.BOX))
 

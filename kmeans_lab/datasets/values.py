@@ -15,11 +15,16 @@ FEW_ROWS = 10  # up to here, labels need not repeat, and values may all differ b
 
 def compact(values: np.ndarray) -> np.ndarray:
     """In C order, and as bytes, which cluster fastest, if that loses nothing."""
+    if values.dtype == np.uint8:
+        return np.ascontiguousarray(values)
+    as_bytes, step = np.empty(values.shape, np.uint8), 2**16 // values[0].size + 1
     with np.errstate(invalid="ignore"):
-        as_bytes = values.astype(np.uint8, copy=False)
-    if as_bytes is values or np.array_equal(as_bytes, values):
-        return np.ascontiguousarray(as_bytes)
-    return np.ascontiguousarray(values, values.dtype.newbyteorder("="))
+        for start in range(0, len(values), step):  # a block stays in the cache for its check
+            block = slice(start, start + step)
+            as_bytes[block] = values[block]
+            if not np.array_equal(as_bytes[block], values[block]):
+                return np.ascontiguousarray(values, values.dtype.newbyteorder("="))
+    return as_bytes
 
 
 def flat_labels(stored: np.ndarray) -> np.ndarray:

@@ -23,7 +23,14 @@ def some_images(data: Dataset, n: int = 10) -> Figure:
     """From the first to the last, since a file may be sorted by class."""
     rows = np.unique(np.linspace(0, len(data.X) - 1, n).astype(int))
     labels = None if data.y is None else data.y[rows].tolist()
-    return image_grid(data.X[rows], data.images.shape[1:], labels)
+    return _grid(data.X[rows], data, labels)
+
+
+def _grid(images: np.ndarray, data: Dataset, titles: list | None) -> Figure:
+    figure = image_grid(images, data.images.shape[1:], titles)
+    if data.from_pictures:
+        figure.axes[0].images[0].set_cmap("gray")  # or photographs would be negatives
+    return figure
 
 
 def cluster_means(run: Run, data: Dataset) -> Figure:
@@ -32,7 +39,7 @@ def cluster_means(run: Run, data: Dataset) -> Figure:
     k = len(means)
     if data.image_shape:
         titles = [_("Cluster {n}").format(n=j + 1) for j in range(k)]
-        return image_grid(means, data.image_shape, titles)
+        return _grid(means, data, titles)
     spread = spreads(data.X)
     offsets = (means - np.average(means, 0, sizes)) / np.where(spread > 0, spread, np.inf)
     shown = np.argsort(-(sizes @ offsets**2), kind="stable")[:MAX_FEATURES]
