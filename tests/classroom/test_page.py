@@ -113,6 +113,11 @@ def test_a_figure_enlarges_on_a_phone(report, lab, visit):
     expect(page.locator("dialog img")).to_be_visible()
 
 
+def test_a_formula_stays_in_the_line_of_its_caption(report, lab, visit):
+    page = visit(report("# A", lambda: lab.figure(new_figure()[0], "axes", "With $k$ centres.")))
+    assert page.locator("figcaption").bounding_box()["height"] < 30
+
+
 def test_code_fits_a_laptop_and_can_be_copied(report, visit):
     page = visit(report("# A", lambda: None))
     expect(page.get_by_role("button", name="Copy")).to_be_hidden()
