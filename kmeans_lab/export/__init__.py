@@ -1,5 +1,10 @@
 """From notebooks to a report: run them, cut them into pieces, and set those in each format."""
 
+import sys
+
+# nbformat's validator would spend a second on building this checker of links, which it never uses.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
 FILE_NAMES = {
     "html": "report.html",
     "pdf": "report.pdf",
