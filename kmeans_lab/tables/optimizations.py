@@ -43,8 +43,10 @@ def gains_over_random(scores: pd.DataFrame, random: pd.DataFrame) -> pd.DataFram
 
 
 def _with_interval(gain: pd.Series) -> str:
-    ends = _("{low} to {high}").format(low=signed(gain["low"]), high=signed(gain["high"]))
-    return f"{signed(gain['value'])} ({ends})"
+    # An end printed as 0.0 would seem to contradict a clear verdict.
+    digits = 2 if gain["sign"] and gain[["low", "high"]].abs().min() < 0.0005 else 1
+    value, low, high = (signed(gain[part], digits) for part in ("value", "low", "high"))
+    return f"{value} (" + _("{low} to {high}").format(low=low, high=high) + ")"
 
 
 def method_means(scores: pd.DataFrame) -> pd.DataFrame:
