@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -59,9 +60,11 @@ def show_player(
 
 
 def sprite_sheet(grid: np.ndarray) -> str:
-    """The URL of one picture, dark on white, of a (rows, columns, height, width) grid of images."""
+    """The URL of one grey picture of a (rows, columns, height, width) grid of images."""
     low, high = float(grid.min()), float(grid.max())
-    greys = (255 * (high - grid) / (high - low or 1)).round().astype(np.uint8)
+    is_ink = rcParams["image.cmap"] != "gray"  # as in the figures: a photograph's 0 is black
+    brightness = high - grid if is_ink else grid - low
+    greys = (255 * brightness / (high - low or 1)).round().astype(np.uint8)
     rows, height = grid.shape[0], grid.shape[2]
     Image.fromarray(greys.swapaxes(1, 2).reshape(rows * height, -1)).save(png := BytesIO(), "png")
     return f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"

@@ -5,6 +5,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+from matplotlib import rc_context
 from nbconvert import HTMLExporter
 from nbformat import v4
 from PIL import Image
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from kmeans_core import kmeans, steps
 from kmeans_lab import load_mnist
 from kmeans_lab.classroom import play
+from kmeans_lab.classroom.scripts import sprite_sheet
 from kmeans_lab.formats import amount
 
 POINTS = np.random.default_rng(0).normal(size=(90, 2)) * [3, 2] + 1e6
@@ -117,6 +119,13 @@ def test_a_sample_of_many_points_is_pointed_out(shown, visit):
     many = np.random.default_rng(0).normal(size=(5000, 2))
     play(steps(many, 2, seed=0, max_iter=0), many)
     expect(visit(shown).locator(".frame")).to_contain_text("2,000 of the 5,000 points")
+
+
+@pytest.mark.parametrize(("cmap", "greys"), [("gray_r", [255, 0]), ("gray", [0, 255])])
+def test_ink_is_dark_and_a_photograph_is_no_negative(cmap, greys):
+    with rc_context({"image.cmap": cmap}):
+        url = sprite_sheet(np.uint8([[[[0, 200]]]]))
+    assert np.ravel(Image.open(BytesIO(b64decode(url.partition(",")[2])))).tolist() == greys
 
 
 def test_mistakes_are_named():
