@@ -43,7 +43,7 @@ def draw_tiles(
     low, high = np.nanmin(sheet), np.nanmax(sheet)
     paper = low - 0.05 * (high - low)  # a faint tint shows where each tile ends
     extent = (0, columns, len(rows), 0)
-    axes.imshow(sheet, cmap="gray_r", vmin=paper, vmax=high, extent=extent, aspect=down / across)
+    axes.imshow(sheet, vmin=paper, vmax=high, extent=extent, aspect=down / across)
     axes.set(xticks=[], yticks=[], frame_on=False, ylim=(len(rows) - headroom, -headroom))
     axes.tick_params(length=0)
     axes.grid(False)
