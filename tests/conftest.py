@@ -31,7 +31,7 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def chinese_font():
-    from kmeans_lab.plots.style import font_families
+    from kmeans_lab.fonts import font_families
 
     require(font_families()[1:], "a Chinese font, such as Noto Sans CJK")
 

@@ -1,19 +1,19 @@
 """The experiments. They return numbers under stable ids, and hold no words for a reader."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-from typing import Any
-
-
-def __getattr__(name: str) -> Any:
-    modules = [found.name for found in iter_modules(__path__)]
-    if name in modules:
-        return import_module(f"{__name__}.{name}")
-    for found in [] if name.startswith("_") else modules:
-        try:
-            module = import_module(f"{__name__}.{found}")
-        except ImportError:
-            continue
-        if name in getattr(module, "__all__", ()):
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# ruff: noqa: F403 (each module's __all__ lists what the notebooks may call)
+from kmeans_lab.experiments.beyond import *
+from kmeans_lab.experiments.choosing_k import *
+from kmeans_lab.experiments.clock import *
+from kmeans_lab.experiments.cost import *
+from kmeans_lab.experiments.estimates import *
+from kmeans_lab.experiments.limits import *
+from kmeans_lab.experiments.optimizations import *
+from kmeans_lab.experiments.own_data import *
+from kmeans_lab.experiments.paper import *
+from kmeans_lab.experiments.paper_claims import *
+from kmeans_lab.experiments.photograph import *
+from kmeans_lab.experiments.restarts import *
+from kmeans_lab.experiments.scaling import *
+from kmeans_lab.experiments.scores import *
+from kmeans_lab.experiments.shapes import *
+from kmeans_lab.experiments.starts import *

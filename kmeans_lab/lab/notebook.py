@@ -55,6 +55,8 @@ def setup(
         images, labels = (Path(path) if path else None for path in (images, labels))
         options = replace(options, images=images, labels=labels, load_keywords=load_keywords)
     source = load_lab_data(options)
+    if source.train.from_pictures:  # 0 is black in a photograph, and blank paper in MNIST
+        plt.rcParams["image.cmap"] = "gray"
     lab = Lab(source, seed if options.seed is None else options.seed, options)
     outputs.show_markdown(
         _describe(lab, overruled=lab.seed != seed),
@@ -125,7 +127,7 @@ class Lab:
         if wanted[0] <= self.k:
             text = _("We need more images than classes, so we use {used} in place of {wanted}.")
         elif wanted != used and not self.quick:
-            text = _("The data has {m:,} images, so we use {used} in place of {wanted}.")
+            text = _("The data has only {m:,} images, so we use {used}.")
         else:
             return
         asked, given = (listing(map(number, sizes)) for sizes in (wanted, used))

@@ -1,19 +1,18 @@
 """Figures, from the experiments' numbers. None knows about notebooks."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-from typing import Any
-
-
-def __getattr__(name: str) -> Any:
-    modules = [found.name for found in iter_modules(__path__)]
-    if name in modules:
-        return import_module(f"{__name__}.{name}")
-    for found in [] if name.startswith("_") else modules:
-        try:
-            module = import_module(f"{__name__}.{found}")
-        except ImportError:
-            continue
-        if name in getattr(module, "__all__", ()):
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# ruff: noqa: F403 (each module's __all__ lists what the notebooks may call)
+from kmeans_lab.plots.beyond import *
+from kmeans_lab.plots.choosing_k import *
+from kmeans_lab.plots.images import *
+from kmeans_lab.plots.limits import *
+from kmeans_lab.plots.mistakes import *
+from kmeans_lab.plots.optimizations import *
+from kmeans_lab.plots.own_data import *
+from kmeans_lab.plots.paper import *
+from kmeans_lab.plots.passes import *
+from kmeans_lab.plots.photograph import *
+from kmeans_lab.plots.plane import *
+from kmeans_lab.plots.restarts import *
+from kmeans_lab.plots.samples_of_runs import *
+from kmeans_lab.plots.scaling import *
+from kmeans_lab.plots.starts import *

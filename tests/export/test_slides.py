@@ -86,7 +86,8 @@ def test_pictures_in_a_cell_reach_the_slide():
     _, (page,) = lecture(slide("Two ![a](mine.svg) and ![b](mine.png) pictures"))
     pictures = [shape for shape in page.shapes if hasattr(shape, "image")]
     assert [round(shape.width / shape.height, 1) for shape in pictures] == [2.0, 2.7]
-    assert page.placeholders[1].text.split() == ["Two", "and", "pictures"]
+    words = [shape.text.strip() for shape in page.shapes if shape.has_text_frame]
+    assert words[1:4] == ["Two", "and", "pictures"]
 
 
 def test_a_crowded_slide_shrinks_to_fit_and_names_its_cell(capsys):

@@ -34,7 +34,7 @@ def test_sizes_fit_the_data_and_quick(lab, use_options, awkward_file):
 
 
 @pytest.mark.parametrize(
-    ("m", "remark"), [(8, "20 in place of 8"), (100_000, "60,000 in place of 100,000"), (50, None)]
+    ("m", "remark"), [(8, "20 in place of 8"), (100_000, "only 60,000 images"), (50, None)]
 )
 def test_a_changed_size_is_pointed_out_once(lab, shown, m, remark):
     assert len(lab.first(m)[0]) == lab.size(m)

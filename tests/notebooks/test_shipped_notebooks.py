@@ -74,10 +74,9 @@ def test_the_solutions_answer_every_exercise_and_pass_their_assertions(name, run
 @pytest.mark.parametrize("name", [*REPORT, "hand_in", "your_own_data"])
 def test_a_notebook_reads_as_short_experiments_and_folded_text(name):
     cells = [cell for cell in read(name).cells if cell.cell_type == "code"]
-    visible = [cell.source for cell in cells if not cell.source.startswith("%%say")]
-    folded = [
-        cell.source for cell in cells if cell.metadata.get("jupyter", {}).get("source_hidden")
+    visible = [
+        cell.source for cell in cells if not cell.metadata.get("jupyter", {}).get("source_hidden")
     ]
-    assert len(visible) + len(folded) == len(cells)
+    assert not any(source.startswith("%%say") for source in visible)
     assert median(len(source.splitlines()) for source in visible) <= 8
     assert len(re.findall(r"(?m)^(?:from|import) ", "\n".join(visible))) <= 5

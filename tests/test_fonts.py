@@ -6,13 +6,14 @@ import pytest
 from matplotlib import font_manager
 
 from kmeans_lab import locale
+from kmeans_lab.fonts import font_families
 from kmeans_lab.plots import style
 
 
 @pytest.mark.parametrize("font", ["Microsoft YaHei", "PingFang SC", "Noto Sans CJK JP"])
 def test_each_systems_chinese_font_is_the_fallback(font, monkeypatch):
     monkeypatch.setattr(font_manager, "get_font_names", lambda: ["Arial", font])
-    assert style.font_families() == ["DejaVu Sans", font]
+    assert font_families() == ["DejaVu Sans", font]
 
 
 def test_a_font_installed_after_matplotlib_is_found_by_every_process(
@@ -24,9 +25,7 @@ def test_a_font_installed_after_matplotlib_is_found_by_every_process(
     monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
     font_manager.json_dump(fonts, tmp_path / f"fontlist-v{fonts.__version__}.json")
     listing = "from matplotlib import font_manager; print(font_manager.get_font_names())"
-    assert style.font_families()[1] in subprocess.check_output(
-        [sys.executable, "-c", listing], text=True
-    )
+    assert font_families()[1] in subprocess.check_output([sys.executable, "-c", listing], text=True)
 
 
 def test_a_chinese_label_can_hold_a_formula(chinese_font, caplog):
