@@ -12,7 +12,7 @@ from kmeans_lab.lab.options import Options
 
 MIN_IMAGES = 1000
 MAX_CLASSES = 100
-MAX_SIDE = 48  # EM's time grows with the cube of the number of pixels
+MAX_SIDE = 48  # pixels; the methods of notebook 09 take minutes on larger images
 MNIST_DIGEST = "d3192688"  # as in the outputs that users have saved
 MAX_TEST_IMAGES = 10_000
 _ELSEWHERE = "To cluster it without the report, open your_own_data.ipynb."
