@@ -68,18 +68,24 @@ class Columns:
 
     def check_measurements(self) -> None:
         """Ask about any column of a table that may number the rows, or be labels as numbers."""
-        table, features = self.table, self.features
+        table, features, m = self.table, self.features, len(self.table.numbers)
+        stems = {stem(table.names[column]).lower() for column in features}
+        if {table.names[column].lower() for column in features} <= {"x", "y", "z"}:
+            return
         for column in self._unsettled() if self.said.ignore_columns != [] else []:
             if self._may_be_id(column):
                 raise self.ask(column, "could be a feature, or only number the rows")
-        if not self.wants_labels or len(features) < 2:
+        sample = table.numbers[:: m // 2000 + 1]
+        if not self.wants_labels or len(features) < 2 or (m <= FEW_ROWS and is_whole(sample)):
             return
-        sample = table.numbers[:: len(table.numbers) // 2000 + 1]
         coded = [column for column in features if could_be_codes(sample[:, column])]
-        stems = [stem(table.names[column]) for column in features]
-        is_survey = coded == features and all(stems) and len(set(stems)) != 2
-        for column in [] if is_survey else reversed(coded):
-            if column not in self.kept and (column in (features[0], features[-1]) or not coded[1:]):
+        # In a survey every column looks like labels. Then an odd name or range is suspect.
+        kinds = stems if any(stems) else {(min(v), max(v)) for v in sample[:, coded].T.tolist()}
+        if coded == features and (len(kinds) != 2 if any(stems) else len(kinds) == 1):
+            return
+        for column in reversed(coded):
+            is_placed = column in (features[0], features[-1]) or len(coded) == 1
+            if is_placed and column not in self.kept and repeats(sample[:, column], m <= FEW_ROWS):
                 raise self.ask(column, "could be labels or a feature", NO_LABELS)
 
     def _unsettled(self) -> list[int]:
@@ -103,7 +109,8 @@ class Columns:
         is_first, low = column == min(table.names), np.nanmin(values)
         is_serial = np.nanmax(values) - float(low) < len(values) > 2
         if len(values) > FEW_ROWS:
-            is_suspect = is_first or is_serial or low >= 100_000
+            is_odd = not name or low >= 1000 or (values[1:] > values[:-1]).all()
+            is_suspect = (is_first and is_odd) or is_serial or low >= 100_000
         else:
             is_suspect = is_first and is_serial and values[0] == low
         return bool(is_suspect or PERHAPS_ID_NAME.fullmatch(name)) and table.is_discrete(column)
@@ -125,7 +132,7 @@ class Columns:
             raise Question(doubt, self.to_label(found) | NO_LABELS)
         self.move(found, self.labels)
         spellings: dict[str, str] = {}
-        for word in np.unique(table.cells(found[0])) if found and table.is_text(found[0]) else []:
+        for word in sorted(set(table.cells(found[0]))) if found and table.is_text(found[0]) else []:
             bare = unicodedata.normalize("NFKC", word).casefold().rstrip(".")
             if len(bare) > 1 and (other := spellings.setdefault(bare, word)) != word:
                 doubt = f"its labels include both {other!r} and {word!r}. Correct one"
@@ -149,7 +156,7 @@ class Columns:
             example = table.locate(int(table.strays(text[0]).argmax()), text[0])
             doubt = f"only numbers can be clustered, and {example}"
         if text:
-            labels = [c for c in text if self.wants_labels and repeats(table.cells(c), or_few=True)]
+            labels = [c for c in text if self.wants_labels and not table.all_differ(c)]
             raise Question(doubt, self.to_label(labels) | self.to_ignore(text))
 
     def ask(self, column: int, doubt: str, more: Choices | None = None) -> Question:

@@ -72,8 +72,10 @@ def _read_file(file: Path, labels_file: Path | None, said: Keywords) -> Dataset:
         if not labels_file and (source := pick_labels(content, said, images)):
             y = flat_labels(content[source])
     else:
-        stored = content.take([*content.names])
-        is_plain = not any(content.names.values()) and not content.text
+        (first, *others), is_named = content.names, any(content.names.values())
+        has_index = content.is_text(first) or (is_named and not content.names[first])
+        stored = content.take(others if has_index and others else [first, *others])
+        is_plain = not is_named and not content.text
         if said.image_axis is None and not (is_plain and len(stored) - MNIST_PIXELS in (0, 1)):
             said = replace(said, image_axis=0)  # only MATLAB users save one image a column
     if labels_file:

@@ -39,6 +39,11 @@ def find_images(columns: Columns, from_matlab: bool) -> list[int] | None:
         return None
     elif not 0 <= (d := len(columns.features)) - math.prod(shape) <= 2:
         raise BadFile(f"its rows have {d:,} values, which make no {shape[0]}×{shape[1]} image")
+    if from_matlab and columns.said.by_columns is None:
+        orders = {"if MATLAB's reshape flattened them": True, "if they lie row by row": False}
+        choices = {case: {"by_columns": order} for case, order in orders.items()}
+        doubt = f"flat {shape[0]}×{shape[1]} images may be stored in two orders"
+        raise Question(doubt, choices | A_TABLE)
     _set_aside(columns, math.prod(shape))
     return shape
 
@@ -56,11 +61,7 @@ def _square_shape(columns: Columns, from_matlab: bool) -> list[int] | None:
         return [28, 28] if side == 28 and len(stems) == 1 and could_be_pixels(inner) else None
     if side != 28 and not could_be_pixels(inner):
         return None
-    if from_matlab:
-        orders = {"if MATLAB's reshape flattened them": True, "if they lie row by row": False}
-        choices = {case: {"by_columns": order} for case, order in orders.items()}
-        raise Question(f"flat {side}×{side} images may be stored in two orders", choices | A_TABLE)
-    if side != 28 and not could_be_pixels(inner, surely=True):
+    if side != 28 and not from_matlab and not could_be_pixels(inner, surely=True):
         doubt = f"its rows could be {side}×{side} images or measurements"
         raise Question(doubt, {"for images": {"image_shape": [side, side]}} | A_TABLE)
     return [side, side]

@@ -13,6 +13,7 @@ from kmeans_lab.datasets.keywords import Keywords
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?")
 THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # or is it three decimals?
 DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
+MISSING = re.compile(r"\?|[nN]/[aA]|NA|<NA>|NULL|nan|NaN|#[A-Z/0]+[!?]?")
 SURELY_NUMBERED = 8  # so many cells that count upwards are not data by chance
 
 Row = list[str]
@@ -87,7 +88,7 @@ def _separator(lines: list[str], decimal: str | None) -> str:
         return ";"  # there is one column
     found = [s for s in "\t;|," if 2 * sum(s in line for line in lines[-20:]) > len(lines[-20:])]
     if found[:1] == ["\t"]:  # a doubled tab is an empty cell, unless no row lacks a value
-        spaced = [line.strip() for line in lines if _numbers(line.split())]
+        spaced = [line for line in lines if _numbers(line.split())]
         is_full = all(len(line.split()) == len(spaced[0].split()) for line in spaced)
         is_ragged = len({line.count("\t") for line in spaced}) > 1
         return " " if is_full and is_ragged else "\t"
@@ -114,12 +115,20 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     if any(LABEL_NAME.fullmatch(cell) or INDEX_NAME.fullmatch(cell) for cell in set(row) - others):
         return True
     if not numbers:
+        is_like_data = any(
+            MISSING.fullmatch(cell) or any(other[c : c + 1] == [cell] for other in below)
+            for c, cell in enumerate(row)
+            if cell
+        )
         has_units = all(re.match(r"\W*\d(?!\d*x\d)", cell) for cell in row)  # such as 5 kg
-        return not has_units and any(map(_numbers, below[: 1 if len(row) == 1 else None]))
+        numbers_follow = any(map(_numbers, below[: 1 if len(row) == 1 else None]))
+        return numbers_follow and not is_like_data and not has_units
     if {"0", "0.1", "0.9", "0.10"} <= set(row):
         doubt = "its first row is data that pandas took for a header. Read it with header=None"
         raise Question(doubt, {"to do without that row": {"header": True}})
-    if not _rises(numbers) or (below and all(_rises(_numbers(other)) for other in below[:3])):
+    has_corner = row[0] not in {"", *numbers, *others}  # as in "dose, 1, 5, 10"
+    rows_rise = below and all(_rises(_numbers(other)) for other in below[:3])
+    if not has_corner and (rows_rise or not _rises(numbers)):
         return not row[0] and numbers == ["0"]
     counts_up = numbers in ([str(i + first) for i in range(len(numbers))] for first in (0, 1))
     has_decimals = len(row) > 2 and any("." in cell for cell in _numbers([*others]))

@@ -12,14 +12,16 @@ import webencodings
 
 from kmeans_lab.datasets.errors import BadFile, Question, check_size, parsing
 from kmeans_lab.datasets.keywords import Keywords
-from kmeans_lab.datasets.layout import NUMBER, Layout, ask_decimal, find_layout
+from kmeans_lab.datasets.layout import MISSING, NUMBER, Layout, ask_decimal, find_layout
 from kmeans_lab.datasets.table import Table
 from kmeans_lab.datasets.values import are_missing, compact
 
 SAMPLE_CHARACTERS, SAMPLE_LINES = 2**17, 30
 MAX_COLUMNS, MAX_CELLS = 100_000, 200_000_000
-MISSING = r"\?|[nN]/[aA]|NA|<NA>|NULL|nan|NaN|#[A-Z/0]+[!?]?"
 PLAIN = re.compile(r"|-?(?!0\d)\d{1,15}([.,]\d+)?([eE][-+]?\d+)?")  # 007 and long ids are not
+TRUTHS = dict.fromkeys(["TRUE", "True", "true"], "1") | dict.fromkeys(
+    ["FALSE", "False", "false"], "0"
+)
 TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average|合计|总计|小计|平均值?):?")
 
 
@@ -94,27 +96,24 @@ def _read_cells(text: TextIOWrapper, layout: Layout, width: int) -> pd.DataFrame
 
 def _parsed(column: pd.Series, decimal: str | None) -> tuple[np.ndarray, np.ndarray]:
     """A column that pandas left as text: its numbers, and its text with missing values empty."""
-    codes, distinct = pd.factorize(column.astype(object).fillna(""))
-    mark = decimal or "."
-    text = pd.Series(
-        [
-            normalize("NFC", c.strip()) if isinstance(c, str) else str(c).replace(".", mark)
-            for c in distinct
-        ],
-        dtype=object,
-    )
-    is_missing = text.str.fullmatch(MISSING)
-    if text[~is_missing].str.fullmatch("[A-Z]{2}").mean() > 0.5:
-        is_missing &= text != "NA"  # among codes such as EU, it is one more
-    text = text.mask(is_missing, "")
-    if decimal is None and (marked := [c for c in text if "," in c and NUMBER.fullmatch(c)]):
-        raise ask_decimal(marked[0])
-    group = "[" + ",.".replace(mark, "") + "'’ \xa0\u202f]"
-    is_grouped = text.str.fullmatch(rf"[-+−]?[1-9]\d{{0,2}}({group}\d{{3}})+([{mark}]\d*)?")
-    bare = text.mask(is_grouped, text.str.replace(group, "", regex=True))
-    bare = bare.str.translate(str.maketrans(f"−{mark}{',.'.replace(mark, '')}", "-.,"))
-    bare = bare.str.lower().map(lambda cell: {"true": "1", "false": "0"}.get(cell, cell))
-    return pd.to_numeric(bare, errors="coerce").to_numpy(float)[codes], text.to_numpy()[codes]
+    codes, distinct = pd.factorize(column.to_numpy(object, na_value=""))
+    mark, other = (",", ".") if decimal == "," else (".", ",")
+    cells = [c.strip() if isinstance(c, str) else str(c).replace(".", mark) for c in distinct]
+    missing = set(filter(MISSING.fullmatch, cells))
+    if all(len(cell) == 2 and cell.isupper() for cell in cells) and len(cells) > 1:
+        missing -= {"NA"}  # among codes such as EU, it is one more
+    text = np.array(["" if cell in missing else normalize("NFC", cell) for cell in cells], object)
+    group = f"[{other}'’ \xa0\u202f]"
+    grouped = re.compile(rf"[-+−]?[1-9]\d{{0,2}}({group}\d{{3}})+([{mark}]\d*)?")
+    spelling, bare = str.maketrans(f"−{mark}{other}", "-.,"), {}
+    for cell in filter(NUMBER.fullmatch, cells):
+        if decimal is None and "," in cell:
+            raise ask_decimal(cell)
+        bare[cell] = (re.sub(group, "", cell) if grouped.fullmatch(cell) else cell).translate(
+            spelling
+        )
+    numbers = pd.to_numeric(pd.Series(bare | TRUTHS, dtype=object), errors="coerce")
+    return numbers.reindex(cells).to_numpy(float)[codes], text[codes]
 
 
 def _check_totals(table: Table) -> None:

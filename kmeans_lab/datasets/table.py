@@ -62,8 +62,9 @@ class Table:
 
     def is_words(self, column: int) -> bool:
         """Text throughout, and not dates or numbers with a unit."""
-        cells = set(self.cells(column)) if self.is_text(column) else {"0"}
-        return not any(re.match(r"\W*\d", cell) for cell in cells)
+        return self.is_text(column) and not any(
+            map(re.compile(r"\W*\d").match, set(self.cells(column)))
+        )
 
     def is_discrete(self, column: int) -> bool:
         values = self.numbers[:, column]

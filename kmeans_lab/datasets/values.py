@@ -69,10 +69,11 @@ def is_whole(values: np.ndarray) -> bool:
 
 def repeats(values: np.ndarray, or_few: bool = False) -> bool:
     """Do the values fall into classes? Names and measurements do not."""
-    m, k = values.size, len(np.unique(values))
+    m, k = values.size, len(set(values) if values.dtype.hasobject else np.unique(values))
     if values.dtype.kind == "f" and not is_whole(values[np.isfinite(values)]):
         return or_few and k <= min(m // 2, FEW_ROWS)
-    return k <= m // 2 or (or_few and k <= FEW_ROWS)
+    most = m // 2 if values.dtype.kind in "USO" else min(m // 2, max(MAX_CLASSES, m // 4))
+    return k <= most or (or_few and k <= FEW_ROWS)
 
 
 def could_be_codes(column: np.ndarray) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans_lab.datasets.errors import BadFile, NoSuchSplit, Question
 from kmeans_lab.datasets.keywords import Keywords
-from kmeans_lab.datasets.values import is_one_hot, is_vector, repeats
+from kmeans_lab.datasets.values import is_one_hot, is_vector, is_whole, repeats
 
 Arrays = dict[str, np.ndarray]
 
@@ -25,7 +25,9 @@ def pick_images(arrays: Arrays, said: Keywords) -> str:
     grids = [name for name in grids if not _words(name) & LABEL_WORDS] or grids
     found = [name for name in grids if _words(name) & IMAGE_WORDS]
     found = found or [name for name in grids if not is_one_hot(arrays[name])] or grids
-    found = found or [name for name in numeric if not _words(name) & LABEL_WORDS]
+    found = found or [
+        name for name in numeric if arrays[name].size > 1 and not _words(name) & LABEL_WORDS
+    ]
     if not found:
         raise BadFile(f"it holds {_listing(arrays)}, but no plain array of images or numbers")
     if len(found) > 1:
@@ -59,7 +61,9 @@ def _are_labels(array: np.ndarray, is_named: bool) -> bool:
     """Measurements and serial numbers are not, whatever they are called."""
     if not is_vector(array) or array.dtype.kind not in "biufSU":
         return is_one_hot(array) or is_named
-    return repeats(array, or_few=is_named) or (is_named and array.dtype.kind != "f")
+    return repeats(array, or_few=is_named) or (
+        is_named and is_whole(array) and len(np.unique(array)) < array.size
+    )
 
 
 def _of_split(names: list[str], said: Keywords) -> list[str]:

@@ -317,6 +317,7 @@ def test_flat_faces_in_a_matlab_file_ask_for_their_order(tmp_path, version):
     fea = np.array([face.ravel("F") for face in faces], float)
     MAT_WRITERS[version](path := tmp_path / "yale.mat", {"fea": fea, "gnd": np.arange(45) // 3})
     assert_refused(path, "by_columns=True.*by_columns=False")
+    assert_refused(path, "by_columns=True", image_shape=[32, 32])
     assert np.array_equal(load(path, by_columns=True).images, faces)
     assert np.array_equal(load(path, by_columns=False).X, fea)
 

@@ -161,6 +161,9 @@ def test_as_a_spreadsheet_saves_it(
         ("# a b\n  1.5   2\n  3.0   4\n", [[1.5, 2], [3, 4]]),
         ('"a" "b"\n"p" 1.5 2\n"q" 3 4\n', [[1.5, 2], [3, 4]]),
         ("x,y\n1.5,2\n3,4\n", [[1.5, 2], [3, 4]]),
+        ("x,y\n1,1\n2,1\n3,8\n", [[1, 1], [2, 1], [3, 8]]),
+        ("a,b\n1,1\n1,2\n8,2\n", [[1, 1], [1, 2], [8, 2]]),
+        ("a,b\nTRUE,1.5\nFALSE,2\n", [[1, 1.5], [0, 2]]),
         ("1,2,3\n4,5,6\n", [[1, 2, 3], [4, 5, 6]]),
         ("0,1,2\n1.5,2,9\n3,4,0\n", [[1.5, 2, 9], [3, 4, 0]]),
         ("# name: X\n# columns: 2\n 1.5 2\n 3 4\n", [[1.5, 2], [3, 4]]),
@@ -201,6 +204,9 @@ def test_as_a_person_types_it(saved, text, expected):
         ("a\tb\n1,234\t2\n5,678\t4\n", "1,234.*decimal="),
         ("a,label\n1,cat\n3,NA\n4,dog\n", "row 3, .* missing"),
         ("a,label\n1,0\n3,NA\n4,1\n", "row 3, .* missing"),
+        ("dose,10,5,1\nAyr,5,9,2\nEly,7,1,4\n", "header=True"),
+        ("NA,NA,x\n1.5,2,x\n3,4,y\n5,4,y\n", "row 1, column 1 is empty"),
+        ("a\tb\tc\n1.5\t\t2\n\t3\t4\n", "row 3, column 1 .* empty"),
         ("town,2019,2020,2021\nAyr,5,9,2\nEly,7,1,4\n", "header=True"),
         ("a,b,kind\n1,2,x\n3,4,y\n4,6,Total\n", "row 4, .*'Total'"),
         ("a,b\n1.5,2\n3,9\n2,4\n7,1\n1,1\n14.5,17\n", "row 7, .*sums up"),
@@ -256,6 +262,12 @@ def test_commas_that_divide_columns(saved):
     assert load(saved("7,05\n2,25\n"), decimal=".").X.tolist() == [[7, 5], [2, 25]]
     assert load(saved('"7,5",4\n"2,5",9\n'), decimal=",").X.tolist() == [[7.5, 4], [2.5, 9]]
     assert load(saved('"7,5",4,3\n2,9,1\n5,1,8\n'), decimal=",").X[0].tolist() == [7.5, 4, 3]
+
+
+def test_one_point_a_column_beside_the_names_of_the_rows(saved):
+    for names in ("g", "h"), (0, 1):
+        path = saved(",p,q,r\n{},1.5,2,3\n{},4,5,7\n".format(*names))
+        assert load(path, image_axis=1).X.tolist() == [[1.5, 4], [2, 5], [3, 7]]
 
 
 def test_na_is_a_class_among_other_codes(saved):

@@ -9,6 +9,7 @@ import pytest
 from data_samples import LABELS, ROWS, assert_refused, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import load_diabetes
 
 from kmeans_lab import load
 
@@ -143,6 +144,8 @@ def test_names_and_decimals_are_not_labels(saved):
     assert load(saved(name=names, a=A)).y is None
     assert_refused(saved(a=A, name=names), r'Set ignore_columns=\["name"\]')
     assert load(saved(x1=A, x2=A, x3=A, y=B)).X.shape == (30, 4)
+    diabetes = load_diabetes(as_frame=True).frame  # its target is measured in whole numbers
+    assert_refused(saved(**diabetes), r'ignore_columns=\["target"\]')
     assert_refused(saved(a=A, target=B), r'keep_columns=\["target"\]')
 
 
