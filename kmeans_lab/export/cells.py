@@ -45,6 +45,7 @@ class Piece:
     place: str = "the report"  # for messages
     slide: str | bool = False  # a headline, or True if its cell is tagged as a slide
     reported: bool = True  # False if it is only there for the slides
+    remark: str = ""  # for its author, on the terminal
     headline: HtmlElement | None = None  # the words of `slide`, as a paragraph
 
     def __post_init__(self) -> None:

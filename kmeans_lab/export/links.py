@@ -17,6 +17,7 @@ from kmeans_lab.locale import _
 # A link with one of these as its text asks for a number. Any other keeps its words.
 ASKS = {"figure": "figure", "fig.": "figure", "图": "figure", "": "figure"}
 ASKS |= {"table": "table", "表": "table"}
+LONGEST_ADDRESS = 8000  # that a PDF can link to
 
 
 def link_citations(pieces: list[Piece]) -> list[str]:
@@ -47,7 +48,7 @@ def resolve(pieces: list[Piece]) -> None:
     for piece in pieces:
         for link in list(piece.html.iter("a")):
             address = link.get("href", "")
-            if re.match("(https?|mailto):", address, re.I):
+            if re.match("(https?|mailto):", address, re.I) and len(address) < LONGEST_ADDRESS:
                 continue
             file, _hash, name = unquote(address).partition("#")
             keys = [(piece.notebook, _slug(name)), (None, _slug(name)), (None, Path(file).name)]
@@ -58,13 +59,11 @@ def resolve(pieces: list[Piece]) -> None:
                 if asks and target.get("data-label"):
                     link[:], link.text = [], target.get("data-label")
                 continue
-            is_known = any(key in targets for key in keys[:2]) or _slug(name) in references.WORKS
-            homes = (
-                [*_homes(name, others()), *([piece.notebook] if is_known else [])] if name else []
-            )
-            if asks and homes and homes[0]:
-                replace(link, element("span", _elsewhere(asks, homes[0], link)))
-            elif name and not file and not homes:
+            is_left_out = any(key in targets for key in keys[:2])
+            home = piece.notebook if is_left_out else _home(name, others()) if name else None
+            if asks and home:
+                replace(link, element("span", _elsewhere(asks, home, link)))
+            elif name and not (file or home or is_left_out or name in references.WORKS):
                 words = f"{link.text_content()} “{name}”?"
                 replace(link, note(words, f"nothing in the report is called #{name}"))
             else:
@@ -90,10 +89,10 @@ def _slug(name: str) -> str:
     return "-".join(name.lower().split())
 
 
-def _homes(name: str, others: dict[Path, str]) -> list[Path]:
-    """The notebooks that were left out, and whose code names such a figure or table."""
+def _home(name: str, others: dict[Path, str]) -> Path | None:
+    """A notebook that was left out, and whose code names such a figure or table."""
     quoted = re.compile(rf"""(\\"|'){re.escape(name)}\1""")
-    return [path for path, text in others.items() if quoted.search(text)]
+    return next((path for path, text in others.items() if quoted.search(text)), None)
 
 
 def _others(exported: set[Path]) -> dict[Path, str]:

@@ -27,6 +27,7 @@ SYNONYMS = {
 }
 UNSEEN = {"script", "style", "title", "template", "noscript"}
 LIVE = {"iframe", "video", "audio", "object", "embed", "canvas"}
+DEEPEST = 10  # Typst refuses quotations that nest much deeper.
 CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -83,7 +84,7 @@ def live_note(what: str) -> HtmlElement:
 
 def from_markdown(text: str) -> HtmlElement:
     """A `<div>` of blocks. The formulas are taken out first, so that Markdown cannot touch them."""
-    text = UNPRINTABLE.sub("", text.replace("\r\n", "\n"))
+    text = UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("@\ue000", "@"))
     found = list(_formulas(text, _IN_MARKDOWN))
     sources = [text[start:end] for start, end, _formula in found]
     parts, position = [], 0
@@ -192,6 +193,8 @@ def _parse(text: str) -> HtmlElement:
     for node in reversed(list(tree.iterdescendants())):
         _clean(node)
     tree.tag = "div"
+    for node in tree.xpath(f".//blockquote[count(ancestor::*) > {DEEPEST}]"):
+        node.drop_tag()
     for heading in list(tree.iter(*HEADINGS)):
         _flatten(heading)
     _only_blocks(tree)

@@ -55,7 +55,7 @@ def number_exhibits(pieces: list[Piece]) -> None:
     """Give each figure and table an id, and open its caption with its label."""
     counts: Counter[str] = Counter()
     for piece in pieces:
-        if piece.kind in LABELS:
+        if piece.kind in LABELS and (piece.tag.get("caption") or piece.tag.get("name")):
             counts[piece.kind] += 1
             exhibit, number = piece.html[0], counts[piece.kind]
             exhibit.set("id", f"{piece.kind}-{number}")

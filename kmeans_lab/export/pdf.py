@@ -53,6 +53,9 @@ def compile_typst(
             if symbol in missing or "\u4e00" <= symbol <= "\u9fa5":  # There is no Chinese font.
                 raise ValueError(f"{place}: {no_font(symbol)}") from error
             missing[symbol] = f"{place}: {no_font(symbol)}"
+        except RuntimeError as error:  # from a query, with every warning after its cause
+            cause = str(error).partition(": unknown font")[0].partition("\n")[0]
+            raise ValueError(f"{file.name} could not be set: {cause}") from error
 
 
 def _fill_pages(compiler: typst.Compiler, floats_file: Path) -> None:

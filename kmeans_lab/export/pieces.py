@@ -19,8 +19,9 @@ report leaves this section out.*"""
 class Cell:
     pieces: list[Piece]
     tags: set[str]
+    given: str  # its source as we shipped it, if we did
     as_given: bool  # It is empty, or holds just what we shipped.
-    withheld: bool  # Some of it is only for the reader of the notebook.
+    withheld: bool  # It is only for the reader of the notebook.
 
 
 @dataclass
@@ -32,9 +33,11 @@ class Section:
     body: list[Piece] = field(default_factory=list)
 
     def is_for(self, purpose: str) -> bool:
-        opens_cell = self.heading is next(piece for piece in self.cells[0].pieces if piece.level)
+        cell = self.cells[0]
+        headings = [piece for piece in cell.pieces if piece.level]
+        ours = next((piece for piece in headings if f"# {piece.words}" in cell.given), headings[0])
         is_named = self.heading.level == 2 and self.heading.words.lower() == purpose
-        return is_named or (opens_cell and purpose in self.cells[0].tags)
+        return is_named or (self.heading is ours and purpose in cell.tags)
 
 
 def cut(notebook: Notebook, exercises: bool) -> list[Piece]:
@@ -46,9 +49,8 @@ def cut(notebook: Notebook, exercises: bool) -> list[Piece]:
             _choose_exercises(section, exercises)
         elif section.is_for("references"):
             _gather_references(section)
-    for section in reversed(
-        sections[1:] if sections and sections[0].heading.level == 1 else sections
-    ):
+    has_title = bool(sections) and sections[0].heading.level == 1
+    for section in reversed(sections[has_title:]):
         is_empty = not any(piece.reported and piece.kind != "template" for piece in section.body)
         if is_empty and any(cell.withheld for cell in section.cells):
             section.heading.reported = False
@@ -88,18 +90,18 @@ def _read(notebook: Notebook, index: int) -> Cell:
         is_left_out |= as_given
     origin: dict[str, Any] = {"notebook": notebook.path, "cell": index}
     origin |= {"place": notebook.place(index), "reported": not is_left_out}
-    pieces = [
-        replace(piece, **origin, slide=piece.slide or "slide" in tags)
-        for piece in from_cell(cell, show_code="listing" in tags)
-    ]
-    return Cell(pieces, tags, as_given, withheld=is_left_out or "prompt" in tags)
+    try:
+        pieces = list(from_cell(cell, show_code="listing" in tags))
+    except (KeyError, TypeError, RecursionError) as error:
+        raise ValueError(f"{notebook.place(index)} cannot be read: {error!r}") from error
+    pieces = [replace(piece, **origin, slide=piece.slide or "slide" in tags) for piece in pieces]
+    return Cell(pieces, tags, given, as_given, is_left_out or ("prompt" in tags and as_given))
 
 
 def _is_first_summary(notebook: Notebook) -> bool:
     cells = notebook.content["cells"]
-    sums_up = notebook.path.stem == "11_summary" or any(
-        "lab.findings()" in c["source"] for c in cells
-    )
+    sums_up = any("lab.findings()" in cell["source"] for cell in cells)
+    sums_up |= notebook.path.stem == "11_summary"
     return sums_up and not any("given" in mark(cell) for cell in cells)
 
 
@@ -135,7 +137,10 @@ def _choose_exercises(section: Section, wanted: bool) -> None:
     for piece in whole:
         if piece.kind == "code":
             piece.html[0].classes.add("shown")
-    if not wanted or all(map(_is_untouched, section.cells)):
+    work = [piece for cell in section.cells if not _is_untouched(cell) for piece in cell.pieces]
+    if work and not wanted and section.cells[0].given:
+        work[0].remark = "your work under the exercises is left out; --exercises includes it"
+    if not (work and wanted):
         return _leave_out(whole)
     inside = set(map(id, section.body))
     for number, opening in enumerate(section.cells):

@@ -33,7 +33,8 @@ def typeset(document: Document, formats: Iterable[str], build: Path) -> list[Pat
     used = [piece for piece in document.pieces if piece.reported or (has_deck and piece.slide)]
     pieces = document.front + used + document.answers
     materials.prepare(pieces, build)
-    lines = [
+    lines = [f"{piece.place}: {piece.remark}" for piece in document.pieces if piece.remark]
+    lines += [
         f"{piece.place}: {note.get('data-why')}"
         for piece in pieces
         for note in piece.html.find_class("note")

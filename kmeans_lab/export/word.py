@@ -19,7 +19,7 @@ from kmeans_lab.export.equations import equation
 CENTER, LEFT = WD_ALIGN_PARAGRAPH.CENTER, WD_ALIGN_PARAGRAPH.LEFT
 RIGHT, JUSTIFY = WD_ALIGN_PARAGRAPH.RIGHT, WD_ALIGN_PARAGRAPH.JUSTIFY
 INK, ACCENT, WARNING = map(RGBColor.from_string, ("000000", "143D66", "9A3B00"))
-ROOMY_COLUMNS = 10
+ROOMY_COLUMNS, SHORT_ROWS = 10, 25
 
 # Name: size, space before and space after in points, alignment, and whether it is a heading.
 STYLES = {
@@ -60,11 +60,10 @@ BORDERS = {
 def write(document: Document, file: Path) -> list[str]:
     cover = document.cover
     options = [f"--metadata={name}:{cover[name]}" for name in ("lang", "contents")]
-    options += ["--lua-filter=docx.lua", "--lua-filter=office.lua"]
     formulas = json.loads(file.with_name("formulas.json").read_bytes())
     equations = [equation(formula["mathml"]) for formula in formulas]
     file.with_name("equations.json").write_text(json.dumps(equations), encoding="utf-8")
-    pandoc.convert(document.front + document.body, file, *options)
+    pandoc.convert(document.front + document.body, file, "--lua-filter=docx.lua", *options)
 
     word = docx.Document(str(file))
     styles = _set_styles(word)
@@ -167,16 +166,16 @@ def _set_page(word: Any) -> None:
 
 
 def _set_table(table: Any, text_style: Any) -> None:
-    """Centre the table and keep it on one page, in smaller type if it is crowded."""
+    """Centre the table and keep a short one on one page, in smaller type if it is crowded."""
     table.alignment = CENTER
     for run in table._tbl.xpath("w:tr[w:trPr/w:tblHeader]//w:r"):
         run.get_or_add_rPr().get_or_add_b()
     rows = list(table.rows)
-    n_columns = len(table.columns)
+    is_short, n_columns = len(rows) <= SHORT_ROWS, len(table.columns)
     for row in rows:
         for paragraph in (paragraph for cell in row.cells for paragraph in cell.paragraphs):
             paragraph._p.style = text_style.style_id
-            paragraph.paragraph_format.keep_with_next = row is not rows[-1]
+            paragraph.paragraph_format.keep_with_next = is_short and row is not rows[-1]
             if n_columns > ROOMY_COLUMNS:
                 layout = paragraph.paragraph_format
                 layout.left_indent = layout.right_indent = Pt(-4)  # into the cell's margins

@@ -149,6 +149,18 @@ def test_what_cannot_be_shown_leaves_a_note_and_names_its_cell(capsys):
     assert [note for note in cases if note not in web] == ["first frame", "[U+F0000]"]
 
 
+def test_odd_input_does_not_stop_the_export():
+    odd = [
+        "#",
+        "<table></table>",
+        "<table><td colspan=9 rowspan=9>a<td>b</table>",
+        "> " * 40 + "deep",
+    ]
+    odd += [f"[far](https://example.org/{'a' * 9000})", r"$\unicode{x0}$ $\hspace{-9em}$ $ $"]
+    for file in written([*map(text, odd), text("The end")]):
+        assert re.search("deep.*far.*The end", words(file))
+
+
 def test_logged_lines_stay_but_warnings_and_progress_bars_go():
     stderr = (
         "WARNING:root:few runs\n/tmp/a.py:3: UserWarning: one\ntwo\n  warn(it)\n"

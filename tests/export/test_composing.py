@@ -112,6 +112,20 @@ def test_only_exercises_that_were_worked_on_are_handed_in():
     assert "Second task" in added and "My proof" in added and "First task" not in added
 
 
+def test_work_that_is_left_out_with_the_exercises_is_pointed_out(capsys):
+    written(exercises(), ["html"])
+    assert capsys.readouterr().err == ""
+    written([*exercises(), text("My own idea")], ["html"])
+    assert re.fullmatch(
+        r"01_one.ipynb, cell 8 .* --exercises includes it\n", capsys.readouterr().err
+    )
+
+
+def test_a_section_typed_into_the_cell_that_opens_the_exercises_is_kept():
+    cell = ours(text("## 练习"), "exercises", typed="## Mine\nWords\n## 练习\nTask")
+    assert reads([cell]) == "1 One 1.1 Mine Words"
+
+
 def test_the_table_of_checks_lists_those_outside_the_exercises_too():
     cells = [ran("c()", check("own_steps", "passed")), *exercises("return 0", "failed")]
     (table,) = report(cells, exercises=True).front

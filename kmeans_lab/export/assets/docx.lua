@@ -52,13 +52,21 @@ function Para(paragraph)
   local first = paragraph.content[1]
   if first and first.t == "RawInline" and first.text:match("^<m:oMathPara") then
     return styled("Centred", { paragraph })
-  elseif not paragraph.content:find_if(function(item) return item.t ~= "Image" and item.t ~= "Space" and item.t ~= "SoftBreak" end) then
+  elseif require("parts").is_pictures(paragraph) then
     return styled("Figure", { paragraph })
   end
 end
 
--- Word sets text hard against the foot of a table.
+function Image(image)
+  image.attributes = { width = image.attributes.width * 160 / 720 .. "mm" } -- 720 pixels fill a line
+  return image
+end
+
+function CodeBlock(code) return pandoc.CodeBlock(code.text, { class = code.attributes.syntax }) end
+
 function Table(grid)
+  require("parts").share_columns(grid, true)
+  -- Word sets text hard against the foot of a table.
   local gap = '<w:p><w:pPr><w:spacing w:after="0" w:line="180" w:lineRule="exact"/></w:pPr></w:p>'
   return { grid, pandoc.RawBlock("openxml", gap) }
 end

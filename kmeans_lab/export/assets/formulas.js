@@ -55,10 +55,11 @@ function set(source, display) {
       .replaceAll("<path d", '<path stroke="none" d'); // A PDF would draw their stroke of width 0.
     let text = "";
     tree.walkTree((part) => { if (part.isToken) text += part.getText(); });
+    if (/[\0-\x08\x0b-\x1f\ufffe\uffff]/.test(text)) throw Error("it holds a control character");
     return {
       svg: /data-(line|frame)/.test(drawing) ? drawing.replace(">", ">" + RULES) : drawing,
       mathml: serialiser.visitTree(tree),
-      text: text.replace(/[\u2061-\u2064]/g, ""),
+      text: text.replace(/[\u2061-\u2064\ue000-\uf8ff]/g, ""),
       width: size("width"),
       height: size("height"),
       depth: -em(adaptor.getStyle(node, "vertical-align")),

@@ -33,7 +33,7 @@
   breakable: it.lines.len() + it.text.len() / 100 > 20,
 )
 // A very long word may break anywhere, or it would leave the page.
-#show regex("[!-~]{70,}"): word => word.text.clusters().join(sym.zws)
+#show regex("[!-~\u{a0}-\u{2e7f}]{70,}"): word => word.text.clusters().join(sym.zws)
 #show quote.where(block: true): set block(spacing: 1em)
 
 // An exhibit stays where the notebook put it, unless pdf.py lists it as a float. The notes

@@ -21,60 +21,55 @@ local function around(call, inlines)
   return pandoc.Inlines({ inline("#" .. call .. "[") }) .. inlines .. pandoc.Inlines({ inline("];") })
 end
 
-local parts = {}
+local calls = {}
 
-function parts.Span(span)
+function calls.Span(span)
   if span.attributes.formula then return inline("#formula(" .. span.attributes.formula .. ");") end
   if span.attributes.ink then return around('text(rgb("' .. span.attributes.ink .. '"))', span.content) end
   if span.identifier ~= "" then return inline("#metadata(none)<" .. span.identifier .. ">") end
   return SPANS[span.classes[1]] and around(SPANS[span.classes[1]], span.content) or span.content
 end
 
-function parts.Image(image)
+function calls.Image(image)
   local alt = quoted(pandoc.utils.stringify(image.caption))
   return inline("#picture(" .. quoted(image.src) .. ", " .. image.attributes.width .. ", " .. alt .. ");")
 end
 
-function parts.Link(link)
+function calls.Link(link)
   local id = link.target:match("^#(.+)")
   return around("link(" .. (id and "<" .. id .. ">" or quoted(link.target)) .. ")", link.content)
 end
 
-function parts.Code(code) return inline("#raw(" .. quoted(code.text) .. ");") end
+function calls.Code(code) return inline("#raw(" .. quoted(code.text) .. ");") end
 
-function parts.LineBreak() return inline("#linebreak();") end
+function calls.LineBreak() return inline("#linebreak();") end
 
-function parts.CodeBlock(code)
+function calls.CodeBlock(code)
   local language = code.attributes.syntax and quoted(code.attributes.syntax) or "none"
   return block("#raw(block: true, lang: " .. language .. ", " .. quoted(code.text) .. ")")
 end
 
-function parts.HorizontalRule() return block("#rule") end
+function calls.HorizontalRule() return block("#rule") end
 
-function parts.Div(div)
+function calls.Div(div)
   local call = STYLES[div.classes[1]]
   return call and inside(call, div.content, div.identifier) or div.content
 end
 
-function parts.Figure(figure)
+function calls.Figure(figure)
   local caption = inside("figure-caption", figure.caption.long)
   return inside("captioned-figure", figure.content .. caption, figure.identifier)
 end
 
-function parts.Table(grid)
-  local caption, number = grid.caption.long, 0
-  for share in (grid.attributes.shares or ""):gmatch("%S+") do
-    number = number + 1
-    if grid.colspecs[number] then
-      grid.colspecs[number] = { "AlignDefault", grid.attributes.wraps and tonumber(share) or nil }
-    end
-  end
+function calls.Table(grid)
+  local caption = grid.caption.long
+  require("parts").share_columns(grid, grid.attributes.wraps)
   grid.caption.long, grid.attr = {}, pandoc.Attr("", { "typst:no-figure" })
   return (#caption > 0 and inside("table-caption", caption) or {}) .. pandoc.Blocks({ grid })
 end
 
 local function centred(paragraph)
-  if not paragraph.content:find_if(function(item) return item.t ~= "Image" and item.t ~= "Space" and item.t ~= "SoftBreak" end) then
+  if require("parts").is_pictures(paragraph) then
     return pandoc.Div({ paragraph }, { class = "center" })
   end
 end
@@ -97,4 +92,4 @@ local function strings(inlines)
   return result
 end
 
-return { { Para = centred }, parts, { Inlines = strings } }
+return { { Para = centred }, calls, { Inlines = strings } }
