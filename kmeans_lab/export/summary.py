@@ -10,9 +10,14 @@ from lxml.html import HtmlElement
 from kmeans_lab.export.cells import Piece
 from kmeans_lab.export.markup import CHINESE, element, from_markdown
 from kmeans_lab.formats import listing, plain
-from kmeans_lab.lab.findings import questions
 from kmeans_lab.locale import N_, _
 
+# Notebooks of format 1 do not note their questions, nor the sizes that these would name.
+FIRST_QUESTIONS = [
+    "How well does k-means cluster a small sample?",
+    "How well does it cluster a larger one?",
+    "How many images can it cluster, and how well?",
+]
 VERDICTS = {"passed": N_("Passed"), "failed": N_("Failed"), "untried": N_("Not tried")}
 # A sentence ends at a stop that is not in a formula, code, brackets, bold type or an abbreviation.
 SENTENCE = re.compile(
@@ -41,7 +46,7 @@ def abstract(pieces: list[Piece]) -> str:
 def answers(pieces: list[Piece]) -> list[tuple[str, str]]:
     """Those of the lab's questions that these pieces answer, each with its answer in Markdown."""
     setups = tags(pieces, "setup")
-    asked = next((setup["questions"] for setup in setups if "questions" in setup), questions())
+    asked = next((setup["questions"] for setup in setups if "questions" in setup), FIRST_QUESTIONS)
     findings = [piece for piece in pieces if piece.kind == "finding"]
     return [
         (question, joined(texts))
