@@ -8,8 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
-from kmeans_core import Run, Runs, restarts
-from kmeans_lab.experiments.clock import timed
+from kmeans_core import Run
 
 if TYPE_CHECKING:
     from kmeans_lab.datasets import Dataset
@@ -20,7 +19,6 @@ __all__ = [
     "contingency",
     "score_labels",
     "score_runs",
-    "timed_restarts",
     "votes",
 ]
 
@@ -130,10 +128,3 @@ def score_runs(
             row["test_accuracy"] = np.mean(predicted == test.y)
         rows.append(row)
     return pd.DataFrame(rows)
-
-
-def timed_restarts(X: np.ndarray, k: int, n_runs: int, **options: Any) -> tuple[Runs, float]:
-    """`restarts`, and the seconds it took a run. Loading the compiled code is left out."""
-    restarts(X[:2000], k, n_runs=2, init="random", seed=0, max_iter=2)
-    runs, seconds = timed(lambda: restarts(X, k, n_runs=n_runs, **options))
-    return runs, seconds / n_runs
