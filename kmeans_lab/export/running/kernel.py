@@ -8,6 +8,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from itertools import takewhile
 from subprocess import DEVNULL
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -81,14 +82,13 @@ class Kernel:
                 place = self.job.notebook.place(index)
                 raise ValueError(f"{place} failed: {_cause(error)}") from error
             advance()
-        shown = [output.get("data", {}) for output in await self._aside(EPILOGUE)]
-        lost = {"inputs": [], "variables": [], "unseen": "an altered kernel", "wrote": True}
-        seen = next(
-            (data["application/json"] for data in shown if "application/json" in data), lost
-        )
+        seen: dict[str, Any] = {"inputs": [], "variables": [], "unseen": "an altered kernel"}
+        for output in await self._aside(EPILOGUE):
+            seen = output.get("data", {}).get("application/json", seen)
         variables = [["variable", name, state("variable", name)] for name in seen["variables"]]
         outputs = [cell.outputs for cell in cells.values()]
-        return Result(outputs, seen["inputs"] + variables, seen["unseen"], seen["wrote"])
+        wrote = bool(seen["unseen"] or seen["wrote"])
+        return Result(outputs, seen["inputs"] + variables, seen["unseen"], wrote)
 
     async def kill(self) -> None:
         self.started.cancel()

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from importlib.util import source_from_cache
 from pathlib import Path
 from types import FrameType
@@ -49,15 +49,16 @@ class Watch:
         self.variables: set[str] = set()
         self.unseen = ""
         self.thread = threading.local()
-        self.handlers: dict[str, Callable[..., object]] = {
+        self.handlers: dict[str, Callable[..., None]] = {
             "open": self.opened,
             "import": self.imported,
             "os.listdir": self.listed,
             "os.scandir": self.listed,
-            "os.remove": lambda path, *_: self.changed(path),
-            "os.mkdir": lambda path, *_: Path(path).is_dir() or self.changed(path),
+            "os.remove": self.changed,
+            "os.mkdir": self.made_folder,
             "os.rename": lambda _, path, *rest: self.changed(path),
-        } | {event: lambda *_, what=what: self.escaped(what) for event, what in UNSEEN.items()}
+            **{event: partial(self.escaped, how) for event, how in UNSEEN.items()},
+        }
 
     def start(self) -> None:
         for module in list(sys.modules.values()):
@@ -84,14 +85,14 @@ class Watch:
             "inputs": [[*key, value] for key, value in states.items()],
             "variables": sorted(self.variables),
             "unseen": self.unseen,
-            "wrote": bool(self.written or self.unseen),
+            "wrote": bool(self.written),
         }
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in self.handlers:
             self.call(self.handlers[event], *arguments)
 
-    def wrap(self, owner: Any, name: str, handler: Callable[..., object]) -> None:
+    def wrap(self, owner: Any, name: str, handler: Callable[..., None]) -> None:
         original = getattr(owner, name)
 
         @wraps(original)
@@ -101,7 +102,7 @@ class Watch:
 
         setattr(owner, name, watched)
 
-    def call(self, handler: Callable[..., object], /, *arguments: Any, **keywords: Any) -> None:
+    def call(self, handler: Callable[..., None], /, *arguments: Any, **keywords: Any) -> None:
         if getattr(self.thread, "busy", False):  # Our own looking raises events too.
             return
         self.thread.busy = True
@@ -150,16 +151,20 @@ class Watch:
         if not _is_ignored():
             self.note("listing", folder or os.curdir)
 
-    def changed(self, path: Any) -> None:
+    def changed(self, path: Any, *_: Any) -> None:
         if not _is_ignored():
             self.written.add(_absolute(path))
+
+    def made_folder(self, path: Any, *_: Any) -> None:
+        if not Path(path).is_dir():
+            self.changed(path)
 
     def looked_up(self, environment: Any, name: str | bytes) -> None:
         name = os.fsdecode(name)  # One that is known costs nothing, since a clock may be running.
         if not (name in self.variables or _is_ignored() or _is_importing_known_package()):
             self.variables.add(name)
 
-    def escaped(self, how: str) -> None:
+    def escaped(self, how: str, *_: Any) -> None:
         if not (_is_ignored() or _is_importing_known_package()):
             self.unseen = self.unseen or how
 
