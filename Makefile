@@ -22,8 +22,8 @@ test: .venv/test
 
 lowest: .venv/lowest      # the tests and a quick report, at the lowest versions that we declare
 	$(BIN)/uv venv --quiet --clear --python 3.11 .venv-lowest
-	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct -r requirements.txt
-	$(BIN)/uv pip install --quiet --python .venv-lowest --editable ".[test]"
+	$(BIN)/uv pip install --quiet --compile-bytecode -p .venv-lowest --resolution lowest-direct -r requirements.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode -p .venv-lowest --editable ".[test]"
 	.venv-lowest/bin/pytest -n 2 --dist loadfile $(ARGS)
 	.venv-lowest/bin/kmeans-lab report --quick --format $(FORMATS) --out .venv-lowest/report
 
