@@ -2,9 +2,14 @@
 
 import argparse
 import os
+import sys
+import time
 from importlib import import_module
 
-NAMES = ["lloyd", "methods", "search", "scale", "waits", "em", "images", "loading"]
+NAMES = [  # in the order of docs/performance.md, and then those of other pages
+    *("report", "lloyd", "superkmeans", "estimator", "methods", "search", "scale", "waits"),
+    *("em", "images", "loading", "exact"),
+]
 
 
 def main() -> None:
@@ -20,7 +25,9 @@ def main() -> None:
         os.environ.pop(variable, None)
 
     for name in arguments.names or NAMES:
+        start = time.perf_counter()
         import_module(f"benchmarks.{name}").main(arguments.short)
+        print(f"({name} took {time.perf_counter() - start:.0f} s)", file=sys.stderr)
 
 
 if __name__ == "__main__":

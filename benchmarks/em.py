@@ -3,12 +3,14 @@
 import tracemalloc
 import warnings
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from kmeans_lab import em_kmeans, load_mnist, load_uci, nmfs_kmeans
+from kmeans_lab.experiments.clock import timed
 from kmeans_lab.methods.em import draw_sample
 from kmeans_lab.methods.mixture import fit_mixture
 
@@ -51,13 +53,15 @@ def race_em(name: str, X: np.ndarray, k: int, seeds: int, max_iter: int, rounds:
     print_row([name, shape, f"{steps:.3g}", duration(ours / seeds), *peers])
 
 
-def measure_whole(name: str, method: Callable, X: np.ndarray, k: int) -> None:
-    seconds = race({name: lambda: method(X, k, seed=0)}, rounds=1)[name]
+def measure_whole(X: np.ndarray, k: int) -> list[str]:
+    run, seconds = timed(partial(em_kmeans, X, k, seed=0))
     tracemalloc.start()
-    method(X, k, seed=0)
+    em_kmeans(X, k, seed=0)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    print_row([name, f"{len(X):,}", duration(seconds), f"{peak / 1e6:.0f} MB"])
+    passes = f"{run.mixture.n_iter}, {run.sample_run.n_iter}, {run.n_iter}"
+    _, rival = timed(partial(nmfs_kmeans, X, k, seed=0))
+    return [f"{len(X):,}", duration(seconds), passes, f"{peak / 1e6:.0f} MB", duration(rival)]
 
 
 def main(short: bool) -> None:
@@ -66,10 +70,9 @@ def main(short: bool) -> None:
     print_header("Data", "Sample", "E steps", "Ours", "scikit-learn, float64", "float32")
     race_em("Sonar", load_uci("sonar").X, 2, seeds=50, max_iter=100, rounds=3)
     race_em("MNIST, m = 1,000", images[:1000], 10, seeds=1, max_iter=100, rounds=1 if short else 3)
-    if short:
-        return
-    race_em("MNIST, m = 10,000", images[:10_000], 10, seeds=1, max_iter=5, rounds=3)
-    race_em("MNIST, m = 60,000", images, 10, seeds=1, max_iter=3, rounds=1)
-    print_header("Whole method", "Images", "Time", "Peak memory")
-    measure_whole("em_kmeans", em_kmeans, images, 10)
-    measure_whole("nmfs_kmeans", nmfs_kmeans, images, 10)
+    if not short:
+        race_em("MNIST, m = 10,000", images[:10_000], 10, seeds=1, max_iter=5, rounds=3)
+    measure_whole(images[:3000], 10)  # loads the compiled code
+    print_header("Images", "`em_kmeans`", "Passes of its stages", "It allocates", "`nmfs_kmeans`")
+    for m in (600,) if short else (600, 6000, 60_000):
+        print_row(measure_whole(images[:m], 10))

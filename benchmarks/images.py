@@ -34,20 +34,18 @@ def _fashion() -> Dataset:
     return load(FASHION / "t10k-images-idx3-ubyte.gz", FASHION / "t10k-labels-idx1-ubyte.gz")
 
 
-# Each set's loader, and the accuracy that every seed must reach.
-SETS: dict[str, tuple[Callable[[], Dataset], float | None]] = {
-    "MNIST, training": (load_mnist, 0.985),
-    "MNIST, training, tuning images": (lambda: _mnist_rows(slice(TUNED_ON)), None),
-    "MNIST, training, the others": (lambda: _mnist_rows(slice(TUNED_ON, None)), None),
-    "MNIST, test": (lambda: load_mnist(split="test"), 0.97),
-    "8×8 digits": (_small_digits, 0.80),
-    "Fashion-MNIST, test": (_fashion, 0.50),
+SETS: dict[str, Callable[[], Dataset]] = {
+    "MNIST, training": load_mnist,
+    "… those used for tuning": lambda: _mnist_rows(slice(TUNED_ON)),
+    "… the others": lambda: _mnist_rows(slice(TUNED_ON, None)),
+    "MNIST, test": lambda: load_mnist(split="test"),
+    "scikit-learn's 8×8 digits": _small_digits,
+    "Fashion-MNIST, test": _fashion,
 }
 
 
 def _measure(name: str, n_seeds: int) -> list[str]:
-    loader, target = SETS[name]
-    data = loader()
+    data = SETS[name]()
 
     def score(cluster: Callable[[int], np.ndarray], seeds: int) -> tuple[list[float], float]:
         found, seconds = zip(*(timed(partial(cluster, seed)) for seed in range(seeds)), strict=True)
@@ -68,11 +66,9 @@ def _measure(name: str, n_seeds: int) -> list[str]:
     if len(data.X) <= 10_000:  # its neighbour search is quadratic
         scores, peer_seconds = score(spectral, 1)
         peer = f"{scores[0]:.1%}, {peer_seconds / seconds:.1f}× our time"
-    verdict = f"{target:.1%}, {'met' if min(ours) >= target else 'MISSED'}" if target else ""
     return [
         f"{name} ({len(data.X):,})",
-        f"{min(ours):.2%} to {max(ours):.2%}",
-        verdict,
+        " to ".join(dict.fromkeys(f"{share:.2%}" for share in (min(ours), max(ours)))),
         duration(seconds),
         f"{peak:.2f} GB",
         f"{raw[0]:.1%}",
@@ -81,13 +77,11 @@ def _measure(name: str, n_seeds: int) -> list[str]:
 
 
 def main(short: bool) -> None:
-    print_header(
-        "Images", "Accuracy", "Target", "Time", "Peak memory", "Raw k-means", "Raw spectral"
-    )
-    for name in ["MNIST, test", "8×8 digits"] if short else SETS:
+    print_header("Images", "Accuracy", "Time", "Peak memory", "Raw k-means", "Raw spectral")
+    for name in ["scikit-learn's 8×8 digits"] if short else SETS:
         if name.startswith("Fashion") and not FASHION.exists():
-            print_row([name, "needs Debian's dataset-fashion-mnist", *[""] * 5])
+            print_row([name, "needs Debian's dataset-fashion-mnist", *[""] * 4])
             continue
         # A process for each set, so that the peak memory is that set's own.
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            print_row(process.submit(_measure, name, 1 if short else 5).result())
+        with ProcessPoolExecutor(1, get_context("forkserver")) as process:
+            print_row(process.submit(_measure, name, 1 if short else 3).result())

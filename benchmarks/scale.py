@@ -3,6 +3,7 @@
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -44,12 +45,8 @@ def bandwidth() -> None:
     run = kmeans(X, 10, init="random", seed=0)
     shares = np.array_split(np.ones(2**26, np.uint64), n_threads())
     with ThreadPoolExecutor(n_threads()) as pool:
-        seconds = race(
-            {
-                "read": lambda: list(pool.map(np.max, shares)),
-                "run": lambda: kmeans(X, 10, init="random", seed=0),
-            }
-        )
+        read = partial(pool.map, np.max, shares)
+        seconds = race({"run": partial(kmeans, X, 10, "random", 0), "read": lambda: list(read())})
     speed = 2**29 / seconds["read"]
     print_header("Memory reads at", "Reading MNIST once", "Our mean pass, k=10", "Passes")
     times = X.nbytes / speed, seconds["run"] / run.n_iter

@@ -10,7 +10,7 @@ import kmeans_lab
 from kmeans_core import accuracy, initial_centers, restarts, steps
 from kmeans_lab.experiments.scores import score_runs
 
-from .timing import duration, print_header, print_row, race
+from .timing import clock, duration, print_header, print_row, race
 
 FIRST_CALL = """
 import numpy, kmeans_core
@@ -38,6 +38,7 @@ def main(short: bool) -> None:
         "The same on a new install, which compiles": first_call_ever,
         "New process: `load_mnist`": partial(python, "import kmeans_lab; kmeans_lab.load_mnist()"),
         "New process: `setup`": partial(python, "import kmeans_lab; kmeans_lab.setup()"),
+        "New process: import `KMeans`": partial(python, "from kmeans_lab import KMeans"),
         "Farthest-point seeding, 60,000 images": partial(initial_centers, X, 10, "farthest", 0),
         "All `steps` of a run on 1,000 images": lambda: list(steps(X[:1000], 10, seed=0)),
         "All `steps` of a run on 60,000 images": lambda: list(steps(X, 10, seed=0)),
@@ -45,5 +46,8 @@ def main(short: bool) -> None:
         "`score_runs`, 10 runs on 60,000 images": partial(score_runs, runs, y),
     }
     print_header("Wait", "Time")
-    for name, seconds in race(waits, rounds=1 if short else 3).items():
+    for name, wait in waits.items():
+        seconds = (
+            clock(wait) if wait is first_call_ever else race({name: wait}, 1 if short else 3)[name]
+        )
         print_row([name, duration(seconds)])

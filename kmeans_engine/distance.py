@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import inlined, reordering
+from .jit import helper, inlined, reordering
 from .simd import fused
 
 PAD, FLOOR = 1e-12, 1e-150  # cover the rounding and the underflow of float64
@@ -29,7 +29,7 @@ def gap(nearest: float, second: float, d: int) -> float:
     return np.sqrt(second) * (1 - PAD - d * 2.0**-51) - np.sqrt(nearest) - FLOOR
 
 
-@inlined
+@helper
 def settle(rows: np.ndarray, i: int, centers: np.ndarray, rival: int) -> int:
     """The nearest centre to a row in a near-tie with `rival`. A tie goes to the lower centre.
 

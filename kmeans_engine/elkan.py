@@ -15,7 +15,7 @@ import numpy as np
 
 from . import simd
 from .distance import gap, settle, squared_distance
-from .jit import index, inlined, kernel
+from .jit import helper, index, inlined, kernel
 from .quantize import ERROR, FLOOR, PAD, SQUARE, STEP, Sketch, round_row
 from .simd import LANES, full, least, load, maximum, minimum, root, store, where
 from .threads import split
@@ -235,7 +235,7 @@ def _renew(p: int, high: float, bounds: Bounds, block: Block) -> tuple[int, bool
     return best, (n_parts > 1) | (several != 0)
 
 
-@inlined
+@helper
 def _measure(
     p: int, high: float, rows: np.ndarray, centers: np.ndarray, bounds: Bounds, block: Block
 ) -> tuple[int, float]:

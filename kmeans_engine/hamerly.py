@@ -11,7 +11,7 @@ import numpy as np
 
 from . import simd
 from .distance import FLOOR, PAD, gap, settle, squared_distance
-from .jit import index, inlined, kernel
+from .jit import helper, index, inlined, kernel
 from .simd import LANES, Lanes, full, load, maximum, minimum, root, store, where
 from .threads import split
 
@@ -70,7 +70,7 @@ def _assign(
 ) -> tuple[int, int]:
     doubtful = np.empty(BLOCK, index)
     by_rows = rows.flags.c_contiguous and (len(centers) <= 2 or rows.shape[1] > LONGEST_COLUMN)
-    batch, found = np.zeros((0 if by_rows else rows.shape[1], BATCH)), np.empty((2, BATCH))
+    batch, found = np.zeros((0 if by_rows else rows.shape[1], BATCH)), np.ones((2, BATCH))
     n_changed = n_measured = 0
     for first in range(start, stop, BLOCK):
         n_doubtful = 0
@@ -86,14 +86,24 @@ def _assign(
             else:
                 _gather(rows, doubtful, offset, n_doubtful, batch)
                 _measure(batch, size, centers, found)
+            for lane in range(0, size, LANES):
+                if load(found, 1, lane) <= 0:
+                    _settle_ties(rows, doubtful[offset : offset + size], lane, centers, found)
             for p in range(size):
                 i, winner = doubtful[index(offset + p)], np.int32(found[0, p])
-                if found[1, p] <= 0:
-                    winner = settle(rows, i, centers, winner)
                 gaps[i] = found[1, p] + closing[index(winner)] * (1 - PAD)
                 n_changed += labels[i] != winner
                 labels[i] = winner
     return n_changed, n_measured
+
+
+@helper
+def _settle_ties(
+    rows: np.ndarray, points: np.ndarray, first: int, centers: np.ndarray, found: np.ndarray
+) -> None:
+    for p in range(first, min(first + LANES, len(points))):
+        if found[1, p] <= 0:
+            found[0, p] = settle(rows, points[p], centers, int(found[0, p]))
 
 
 @inlined

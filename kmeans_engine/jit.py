@@ -22,10 +22,15 @@ def kernel(function: Callable[..., Any], fastmath: bool | set[str] = False) -> C
     return compiled
 
 
-def inlined(function: Callable[..., Any], fastmath: bool | set[str] = False) -> Callable[..., Any]:
-    """A helper of kernels. It cannot allocate, and so need not count references to its arrays."""
+def helper(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """A function that kernels call. It cannot allocate, and so need not count references."""
     internal: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return njit(function, forceinline=True, error_model="numpy", fastmath=fastmath, **internal)
+    return njit(function, error_model="numpy", **{"fastmath": False, **internal, **options})
+
+
+def inlined(function: Callable[..., Any], fastmath: bool | set[str] = False) -> Callable[..., Any]:
+    """A helper that is called often enough to be copied into its caller."""
+    return helper(function, forceinline=True, fastmath=fastmath)
 
 
 def reordering(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -25,7 +25,7 @@ class ImageClusters:
     labels: np.ndarray  # (m,) each image's cluster, from 0
     embedding: np.ndarray  # (m, k) the description that k-means was given
     straight: np.ndarray  # (m, 28, 28) each image upright, centred and at one size, as bytes
-    edges: np.ndarray  # (m, up to 128) the principal components of its edge directions
+    edges: np.ndarray  # (m, 128) the principal components of its edge directions
 
 
 def cluster_images(images: ArrayLike, k: int, seed: Seed = None) -> ImageClusters:
