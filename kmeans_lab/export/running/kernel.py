@@ -5,6 +5,7 @@ import asyncio
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from itertools import takewhile
 from subprocess import DEVNULL
@@ -24,8 +25,13 @@ PROLOGUE = """
 from kmeans_lab.export.running.watch import WATCH
 WATCH.start()
 import matplotlib
-from kmeans_lab.plots.style import font_families
+from kmeans_lab.fonts import font_families
 matplotlib.rcParams["font.family"] = font_families()  # for a notebook that never calls setup
+"""
+EARLY = """
+from contextlib import suppress
+with suppress(Exception):  # The notebook's own cell will report it.
+    exec({imports!r})
 """
 EPILOGUE = """
 from IPython import get_ipython
@@ -66,9 +72,10 @@ class Kernel:
         try:
             await self.client.kc.wait_for_ready()
             await self._aside(PROLOGUE)
-            await self._aside(_opening_imports(self.job))
-        except RuntimeError as error:
-            raise ValueError(f"Python did not start for {self.job.notebook.path.name}") from error
+            await self._aside(EARLY.format(imports=_opening_imports(self.job)))
+        except (RuntimeError, CellExecutionError) as error:
+            name = self.job.notebook.path.name
+            raise ValueError(f"Python could not start for {name}: {_cause(error)}") from error
 
     async def run(self, advance: Callable[[], object]) -> Result:
         """Run the job's cells, and call `advance` after each. The notebook is not changed."""
@@ -83,8 +90,9 @@ class Kernel:
                 raise ValueError(f"{place} failed: {_cause(error)}") from error
             advance()
         seen: dict[str, Any] = {"inputs": [], "variables": [], "unseen": "an altered kernel"}
-        for output in await self._aside(EPILOGUE):
-            seen = output.get("data", {}).get("application/json", seen)
+        with suppress(CellExecutionError, DeadKernelError):
+            for output in await self._aside(EPILOGUE):
+                seen = output.get("data", {}).get("application/json", seen)
         variables = [["variable", name, state("variable", name)] for name in seen["variables"]]
         outputs = [cell.outputs for cell in cells.values()]
         wrote = bool(seen["unseen"] or seen["wrote"])
@@ -99,8 +107,8 @@ class Kernel:
             await self.manager.shutdown_kernel(now=True)
 
     async def _aside(self, source: str) -> list[NotebookNode]:
-        """Run our own code, which leaves no name behind. The notebook reports its own errors."""
-        cell = new_code_cell(f"exec({source!r}, {{}})", metadata={"tags": ["raises-exception"]})
+        """Run our own code, which leaves no name behind."""
+        cell = new_code_cell(f"exec({source!r}, {{}})")
         await self._execute(cell, count=None)
         return cell.outputs
 
@@ -125,8 +133,8 @@ def _opening_imports(job: Job) -> str:
     return "\n".join(takewhile(LIBRARY.match, map(ast.unparse, statements)))
 
 
-def _cause(error: CellExecutionError | DeadKernelError) -> str:
-    if isinstance(error, DeadKernelError):
+def _cause(error: Exception) -> str:
+    if not isinstance(error, CellExecutionError):
         return "the kernel died, perhaps for lack of memory"
     cause = re.sub(r"\x1b\[[\d;]*m", "", f"{error.ename}: {error.evalue}")
     return f"{cause}. {UPGRADE}" if MOVED.match(cause) else cause
