@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import groupby, islice
 from pathlib import Path
 
 import typst
@@ -61,7 +62,8 @@ def compile_typst(
 def _fill_pages(compiler: typst.Compiler, floats_file: Path) -> None:
     """Float the figures and tables that would leave a hole, so that the text after them fills it.
 
-    Each float moves all that follows, so they are found one at a time, from the front.
+    Each float moves all that follows, so they are found one at a time, from the front. The
+    chapters of a long report start new pages, so that one layout serves a trial in each.
     """
 
     def lay_out(floats: list[int]) -> dict[str, dict[int, dict[str, float]]]:
@@ -71,17 +73,23 @@ def _fill_pages(compiler: typst.Compiler, floats_file: Path) -> None:
             notes[note["role"]][note["number"]] = note
         return notes
 
-    floats: list[int] = []
-    notes = lay_out(floats)
-    for number in sorted(notes["start"]):
+    def should_float(number: int) -> bool:
         before, page = notes["before"][number], notes["start"][number]["page"]
         leaves_hole = page > before["page"] and before["room"] > LARGEST_HOLE
-        overtakes = any(notes["start"][earlier]["page"] > page for earlier in floats)
-        if leaves_hole or overtakes:
-            trial = lay_out([*floats, number])
-            # On the page of its own text, a float would come before that text.
-            if trial["start"][number]["page"] > trial["anchor"][number]["page"]:
-                floats, notes = [*floats, number], trial
+        earlier = (notes["start"][other]["page"] for other in floats if other < number)
+        return leaves_hole or max(earlier, default=0) > page
+
+    floats: list[int] = []
+    notes = lay_out(floats)
+    chapters = groupby(sorted(notes["start"]), lambda number: notes["start"][number]["chapter"])
+    queues = [filter(should_float, list(numbers)) for _chapter, numbers in chapters]
+    while tried := [number for queue in queues for number in islice(queue, 1)]:
+        notes = lay_out(floats + tried)
+        # On the page of its own text, a float would come before that text.
+        later = [n for n in tried if notes["start"][n]["page"] > notes["anchor"][n]["page"]]
+        floats += later
+        if later != tried:
+            notes = lay_out(floats)
     floats_file.write_text(json.dumps(floats), encoding="utf-8")
 
 

@@ -19,6 +19,7 @@ from handmade import (
     text,
     words,
     working_copy,
+    written,
 )
 from nbformat.v4 import new_output
 
@@ -204,6 +205,18 @@ def test_text_fills_the_room_that_a_tall_figure_cannot_use(tmp_path):
     export("--no-execute", "--format=pdf")
     _, first, second, *_ = pypdf.PdfReader(tmp_path / "report/report.pdf").pages
     assert "Afterwards" in first.extract_text() and "Tall" in second.extract_text()
+
+
+def test_each_chapter_of_a_long_report_starts_a_page_and_fills_it():
+    data = {"image/png": b64encode(png(800, 740)).decode()}
+    cells = [text("# Start\n" + "## Part\n" * 30)]
+    for name in ("Alpha", "Beta"):
+        tall = shown("figure", data, name=name, caption=f"Tall {name}")
+        cells += [text(f"# {name}\n" + "Before. " * 350), ran("f()", tall), text("After. " * 300)]
+    (file,) = written(cells, ["pdf"])
+    pages = [page.extract_text() for page in pypdf.PdfReader(file).pages][-4:]
+    assert ["After" in page and "Before" in page for page in pages] == [True, False] * 2
+    assert "Tall Alpha" in pages[1] and "Tall Beta" in pages[3]
 
 
 def test_a_figure_never_comes_before_its_heading(tmp_path):

@@ -1,5 +1,7 @@
 -- For the report's pages: what goes on the cover, what may float, and what stays together.
 
+local SHORT_CONTENTS = 30 -- entries
+
 local function typst(code) return pandoc.RawBlock("typst", code) end
 
 local function is_exhibit(block)
@@ -14,7 +16,14 @@ end
 
 function Pandoc(document)
   local given, blocks, meta = document.blocks, pandoc.Blocks({}), {}
+  local entries = given:filter(function(block) return block.t == "Header" and block.level <= 2 end)
+  local chapter = 0
+  meta.long = #entries > SHORT_CONTENTS
   for index, block in ipairs(given) do
+    if meta.long and block.t == "Header" and block.level == 1 then
+      chapter = chapter + 1
+      blocks:insert(typst("#pagebreak(weak: true)"))
+    end
     local class = block.t == "Div" and block.classes[1]
     if class == "abstract" or class == "checks" or class == "record" then
       meta[class] = block.content
@@ -22,7 +31,7 @@ function Pandoc(document)
       local position = #blocks + 1
       while position > 1 and blocks[position - 1].t == "Header" do position = position - 1 end
       blocks:insert(position, typst("#before-exhibit(" .. index .. ")"))
-      blocks:extend({ typst("#exhibit(" .. index .. ")["), block, typst("]") })
+      blocks:extend({ typst("#exhibit(" .. index .. ", " .. chapter .. ")["), block, typst("]") })
     elseif block.t == "Para" and is_formula(given[index + 1]) then
       blocks:extend({ typst("#lead-in["), block, typst("]") })
     else

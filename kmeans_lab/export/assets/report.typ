@@ -39,15 +39,15 @@
 // An exhibit stays where the notebook put it, unless pdf.py lists it as a float. The notes
 // tell pdf.py where it starts, where it belongs, and how much room the text before it left on its page.
 #let floats = json("floats.json")
-#let position(role, number) = context {
+#let position(role, number, chapter: none) = context {
   let room = (page.height - margin - here().position().y) / (page.height - 2 * margin)
-  [#metadata((role: role, number: number, page: here().page(), room: room))<exhibit>]
+  [#metadata((role: role, number: number, chapter: chapter, page: here().page(), room: room))<exhibit>]
 }
 #let before-exhibit(number) = if number not in floats {
   block(height: 0pt, below: 0pt, position("before", number))
 }
-#let exhibit(number, body) = {
-  let noted = block(width: 100%, above: 0.3em, below: 1.4em, place(position("start", number)) + body)
+#let exhibit(number, chapter, body) = {
+  let noted = block(width: 100%, above: 0.3em, below: 1.4em, place(position("start", number, chapter: chapter)) + body)
   if number in floats {
     place(position("anchor", number))
     place(top, float: true, clearance: 1.6em, noted)
@@ -113,7 +113,7 @@ $checks$
 
 // A short report has all this on one page. A long one gives its contents a page of their own.
 #context {
-  let is-long = query(heading).filter(heading => heading.level <= 2).len() > 30
+  let is-long = $if(long)$true$else$false$endif$
   v(1em); v(1fr); title; v(1em); v(0.6fr); abstract; v(1em)
   if is-long { v(1fr); checks; pagebreak() } else { checks }
   contents(page.width - 2 * margin)
