@@ -39,5 +39,5 @@ class Dataset:
         images = _("{name}: {m:,} images of {h}×{w} pixels")
         size = (images if height else rows).format(name=self.name, m=m, d=d, h=height, w=width)
         k = 0 if self.y is None else len(np.unique(self.y))
-        classes = _("{k:,} classes").format(k=k) if k else _("no labels")
-        return _("; ").join([size + _(", ") + classes, *self.notes])
+        classes = _("{size}, {k:,} classes") if k else _("{size}, no labels")
+        return _("; ").join([classes.format(size=size, k=k), *self.notes])

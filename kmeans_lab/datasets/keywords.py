@@ -35,7 +35,8 @@ class Keywords:
             if not _is_a(value, types[name]):
                 wanted = str(types[name]).replace("typing.", "")
                 raise ValueError(f"{name} must be {wanted}, not {value!r}")
-        said = cls(**keywords | {k: [*v] for k, v in keywords.items() if isinstance(v, tuple)})
+        lists: dict[str, Any] = {k: [*v] for k, v in keywords.items() if isinstance(v, tuple)}
+        said = cls(**keywords | lists)
         if said.image_shape and (len(said.image_shape) != 2 or min(said.image_shape) < 1):
             raise ValueError(f"image_shape must be [height, width], not {said.image_shape}")
         if said.max_side is not None and said.max_side < 1:

@@ -19,9 +19,7 @@ from kmeans_lab.datasets.values import are_missing, compact
 SAMPLE_CHARACTERS, SAMPLE_LINES = 2**17, 30
 MAX_COLUMNS, MAX_CELLS = 100_000, 200_000_000
 PLAIN = re.compile(r"|-?(?!0\d)\d{1,15}([.,]\d+)?([eE][-+]?\d+)?")  # 007 and long ids are not
-TRUTHS = dict.fromkeys(["TRUE", "True", "true"], "1") | dict.fromkeys(
-    ["FALSE", "False", "false"], "0"
-)
+TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average|合计|总计|小计|平均值?):?")
 
 
@@ -109,9 +107,8 @@ def _parsed(column: pd.Series, decimal: str | None) -> tuple[np.ndarray, np.ndar
     for cell in filter(NUMBER.fullmatch, cells):
         if decimal is None and "," in cell:
             raise ask_decimal(cell)
-        bare[cell] = (re.sub(group, "", cell) if grouped.fullmatch(cell) else cell).translate(
-            spelling
-        )
+        ungrouped = re.sub(group, "", cell) if grouped.fullmatch(cell) else cell
+        bare[cell] = ungrouped.translate(spelling)
     numbers = pd.to_numeric(pd.Series(bare | TRUTHS, dtype=object), errors="coerce")
     return numbers.reindex(cells).to_numpy(float)[codes], text[codes]
 
