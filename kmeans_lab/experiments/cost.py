@@ -101,8 +101,8 @@ def race_scikit_learn(X: np.ndarray, start: np.ndarray) -> dict[str, float]:
 
     contestants = {"ours": ours} | {name: partial(theirs, name) for name in ("lloyd", "elkan")}
     labels, seconds = {}, {}
+    sleep(0.1)  # After an earlier race, scikit-learn's idle threads spin for a moment.
     for name, contestant in contestants.items():
-        sleep(0.1)  # The last contestant's idle threads spin for a moment.
         contestant(max(2000, 2 * k), 2)  # Wakes this one's threads and loads its code.
         labels[name], seconds[name] = timed(partial(contestant, len(X), MAX_ITER), _tries(X))
     agreement = min(np.mean(found == labels["ours"]) for found in labels.values())

@@ -18,8 +18,11 @@ def ward(X: np.ndarray, y: np.ndarray, k: int) -> dict[str, float]:
 
 def principal_components(X: np.ndarray) -> np.ndarray:
     """The rows along their principal axes, from the one with the most variance to the least."""
+    from kmeans_lab.methods.blas import one_blas_thread
+
     centered = X - X.mean(axis=0, dtype=np.float64)
-    left, singular_values, _ = np.linalg.svd(centered, full_matrices=False)
+    with one_blas_thread:
+        left, singular_values, _ = np.linalg.svd(centered, full_matrices=False)
     return left * singular_values
 
 
