@@ -5,7 +5,6 @@ A variant of k-means is named "START/DISTANCE".
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,7 +36,7 @@ def compare_methods(
     k is the number of classes. The first `n_timed` runs are made alone, and have `seconds`.
     """
     frames = []
-    for data, (name, method) in product(datasets, methods.items()):
+    for data, name, method in ((data, *named) for data in datasets for named in methods.items()):
         assert data.y is not None
         job = partial(method, data.X, len(np.unique(data.y)))
         if n_timed:

@@ -34,12 +34,14 @@ def name_of(key: str) -> str:
 
 def gains_over_random(scores: pd.DataFrame, random: pd.DataFrame) -> pd.DataFrame:
     """For each method and sample, the gain in accuracy with its interval, and a verdict."""
-    found, columns = gains(scores, random), {}
+    found, columns = gains(scores, random), []
     for m in scores["m"].unique():
         rows = found.loc[m]
-        columns[_("Gain on {m:,} images").format(m=m)] = rows.apply(_with_interval, axis=1)
-        columns[_("Verdict on {m:,}").format(m=m)] = rows["sign"].map(VERDICTS).map(_)
-    return pd.DataFrame(columns).rename(index=name_of).rename_axis(_("Method"))
+        columns += [
+            rows.apply(_with_interval, axis=1).rename(_("Gain on {m:,} images").format(m=m)),
+            rows["sign"].map(VERDICTS).map(_).rename(_("Verdict")),
+        ]
+    return pd.concat(columns, axis=1).rename(index=name_of).rename_axis(_("Method"))
 
 
 def _with_interval(gain: pd.Series) -> str:

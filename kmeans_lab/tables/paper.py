@@ -66,7 +66,7 @@ def data_sets(datasets: Iterable["Dataset"]) -> pd.DataFrame:
     for data in datasets:
         spreads = data.X.std(axis=0)
         rows[data.name] = {
-            _("Points"): number(len(data.X)),
+            _("Size"): number(len(data.X)),
             _("Features"): number(data.X.shape[1]),
             _("Classes"): len(np.unique(np.asarray(data.y))),
             _("Zeros"): percent(np.mean(data.X == 0), 0),

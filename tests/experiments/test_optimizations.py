@@ -42,7 +42,7 @@ def test_verdicts_follow_welchs_interval_on_each_sample():
     table = tables.gains_over_random(scores, pd.concat([runs("r", 9, 0.3), runs("r", 50, 0)]))
     low, high = stats.ttest_ind(100 * noise + 5, 100 * noise, equal_var=False).confidence_interval()
     assert table["Gain on 50 images"]["up"] == f"+5.0 ({low:+.1f} to {high:+.1f})"
-    assert table["Verdict on 50"].tolist() == ["better", "worse", "unclear"]
+    assert table["Verdict"].tolist() == ["better", "worse", "unclear"]
 
 
 def test_each_stage_of_bisecting_relabels_part_of_one_cluster():
