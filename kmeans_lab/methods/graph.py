@@ -42,7 +42,8 @@ def neighbor_graph(
 
 def _links(starts: ArrayLike, ends: ArrayLike, weights: ArrayLike, m: int) -> sparse.csr_array:
     starts, ends, weights = (array.ravel() for array in np.broadcast_arrays(starts, ends, weights))
-    one_way = sparse.csr_array((weights, (starts, ends)), shape=(m, m))
+    places = starts.astype(np.int32), ends.astype(np.int32)  # SciPy 1.11 misreads wider ones
+    one_way = sparse.csr_array((weights, places), shape=(m, m))
     return one_way + one_way.T
 
 

@@ -23,7 +23,6 @@ from .rows import as_rows
 
 DISTANCES = ("euclidean", "ratio", "inverse-ratio", "canberra")
 RATIO, INVERSE_RATIO = DISTANCES.index("ratio"), DISTANCES.index("inverse-ratio")
-TILE = 4  # points that share each reading of a centre, and still fit in the nearest cache
 LEAST_FLOOR = 1e-150  # the core's largest value over this is still finite
 
 
@@ -136,32 +135,29 @@ def _fill_table(
     table: np.ndarray,
 ) -> None:
     k, d = centers.shape
-    points, by_point, by_center = np.empty((TILE, d)), np.empty((TILE, d)), np.empty((k, d))
+    point, by_point, by_center = np.empty(d), np.empty(d), np.empty((k, d))
     for j in chosen:
         for f in range(d):
             by_center[j, f] = 1 / max(abs(centers[j, f]), floors[f])
-    for first in range(start, stop, TILE):
-        n = min(TILE, stop - first)
-        for p in range(n):
+    for i in range(start, stop):
+        for f in range(d):
+            point[f] = rows[i, f]
+        if kind == INVERSE_RATIO:
             for f in range(d):
-                points[p, f] = rows[first + p, f]
-            if kind == INVERSE_RATIO:
-                for f in range(d):
-                    by_point[p, f] = 1 / max(abs(points[p, f]), floors[f])
+                by_point[f] = 1 / max(abs(point[f]), floors[f])
         for j in chosen:
-            for p in range(n):
-                total = 0.0
-                if kind == RATIO:
-                    for f in range(d):
-                        total += abs(points[p, f] - centers[j, f]) * by_center[j, f]
-                elif kind == INVERSE_RATIO:
-                    for f in range(d):
-                        total += abs(points[p, f] - centers[j, f]) * by_point[p, f]
-                else:
-                    for f in range(d):
-                        a, b = points[p, f], centers[j, f]
-                        total += abs(a - b) / max(abs(a) + abs(b), floors[f])
-                table[j, first + p] = total
+            total = 0.0
+            if kind == RATIO:
+                for f in range(d):
+                    total += abs(point[f] - centers[j, f]) * by_center[j, f]
+            elif kind == INVERSE_RATIO:
+                for f in range(d):
+                    total += abs(point[f] - centers[j, f]) * by_point[f]
+            else:
+                for f in range(d):
+                    a, b = point[f], centers[j, f]
+                    total += abs(a - b) / max(abs(a) + abs(b), floors[f])
+            table[j, i] = total
 
 
 @kernel
