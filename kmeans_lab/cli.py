@@ -3,7 +3,7 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
@@ -59,9 +59,13 @@ def build_parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
+    def add_command(command: Callable[..., None], about: str) -> argparse.ArgumentParser:
+        command_parser = commands.add_parser(command.__name__, help=about, description=about)
+        command_parser.set_defaults(command=command)
+        return command_parser
+
     about = "write the report, running only what has changed; the notebooks are left as they are"
-    report_parser = commands.add_parser("report", help=about, description=about)
-    report_parser.set_defaults(command=report)
+    report_parser = add_command(report, about)
     add_run_options(report_parser)
     add = report_parser.add_argument
     add("--out", type=Path, default="report", metavar="DIR", help="where to write (report)")
@@ -81,8 +85,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--no-execute", action="store_true", help="run nothing: export the saved outputs")
 
     about = "make a working copy of the notebooks, to edit and run"
-    init_parser = commands.add_parser("init", help=about, description=about)
-    init_parser.set_defaults(command=init)
+    init_parser = add_command(init, about)
     init_parser.add_argument("folder", type=Path, metavar="DIR", help="where to put it")
     init_parser.add_argument("--lang", choices=locale.LANGUAGES, default="en", help="its language")
     add = init_parser.add_mutually_exclusive_group().add_argument
@@ -90,15 +93,14 @@ def build_parser() -> argparse.ArgumentParser:
     add("--blank", action="store_true", help="with no outputs and no answers, to hand out")
 
     about = "run the working copy's notebooks, and save the new outputs in them"
-    run_parser = commands.add_parser("run", help=about, description=about)
-    run_parser.set_defaults(command=run)
+    run_parser = add_command(run, about)
     add_run_options(run_parser)
     run_parser.add_argument(
         "--figures", type=Path, default="figures", metavar="DIR", help="where figures go (figures)"
     )
 
     about = "renew a working copy that an earlier version made, and keep your own cells"
-    commands.add_parser("upgrade", help=about, description=about).set_defaults(command=upgrade)
+    add_command(upgrade, about)
     return parser
 
 

@@ -11,7 +11,7 @@ from kmeans_lab.export.notebook import Notebook, mark
 from kmeans_lab.lab.options import Options
 
 # The mark `timed: false` is hidden, so it cannot be trusted once a cell has gained a clock.
-CLOCK = re.compile(r"\b(time|timeit|timed\w*|perf_counter)\b")
+CLOCK = re.compile(r"\b(time|timeit|timed\w*|perf_counter|stopwatch)\b")
 
 
 @dataclass(frozen=True)
