@@ -56,12 +56,12 @@ def method_means(scores: pd.DataFrame) -> pd.DataFrame:
     runs = scores[scores["m"] == scores["m"].max()].groupby("method", sort=False)
     means = runs.mean()
     table = {
-        _("Accuracy (%)"): (100 * means["accuracy"]).map(number, digits=1),
-        _("SD (points)"): (100 * runs["accuracy"].std()).map(number, digits=1),
-        "ARI": means["ari"].map(number, digits=2),
-        "SSE (%)": (100 * means["sse"] / means["sse"].iloc[0]).map(number, digits=1),
-        _("Agreement"): means["agreement"].map(number, digits=2),
-        _("Passes"): means["passes"].map(number, digits=1),
+        _("Accuracy (%)"): (100 * means["accuracy"]).apply(number, digits=1),
+        _("SD (points)"): (100 * runs["accuracy"].std()).apply(number, digits=1),
+        "ARI": means["ari"].apply(number, digits=2),
+        "SSE (%)": (100 * means["sse"] / means["sse"].iloc[0]).apply(number, digits=1),
+        _("Agreement"): means["agreement"].apply(number, digits=2),
+        _("Passes"): means["passes"].apply(number, digits=1),
         _("Time"): runs["seconds"].median().map(duration),
     }
     return pd.DataFrame(table).rename(index=name_of).rename_axis(_("Method"))
