@@ -161,7 +161,7 @@ def current_copy() -> Path:
 def report(arguments: argparse.Namespace) -> None:
     from kmeans_lab.export import working_copy
     from kmeans_lab.export.commands import write_report
-    from kmeans_lab.export.document import Request
+    from kmeans_lab.export.composing.document import Request
 
     folder = find_working_copy(Path.cwd())
     print(f"Working copy: {folder or 'none here, so the installed notebooks stand in'}")

@@ -1,4 +1,4 @@
-"""From notebooks to a report: run them, cut them into pieces, and set those in each format."""
+"""From notebooks to a report: running/, reading/, composing/ and writing/, in that order."""
 
 import sys
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kmeans_lab.export import saving, working_copy
-from kmeans_lab.export.document import Request, compose
-from kmeans_lab.export.notebook import Notebook, mark
-from kmeans_lab.export.pieces import needed_cells
+from kmeans_lab.export.composing.document import Request, compose
+from kmeans_lab.export.reading.notebook import Notebook, mark
+from kmeans_lab.export.reading.pieces import needed_cells
 from kmeans_lab.export.running import schedule
 from kmeans_lab.export.running.job import Job, Result
 from kmeans_lab.export.running.store import Store
-from kmeans_lab.export.typeset import check_tools, typeset
+from kmeans_lab.export.writing.typeset import check_tools, typeset
 from kmeans_lab.lab.options import SETTINGS_FILE, Options, find_working_copy
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from kmeans_lab.export import saving, working_copy
-from kmeans_lab.export.notebook import Notebook
+from kmeans_lab.export.reading.notebook import Notebook
 from kmeans_lab.export.running.inputs import digest
 
 Cell = dict[str, Any]

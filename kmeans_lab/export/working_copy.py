@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 
 from kmeans_lab import locale
-from kmeans_lab.export.notebook import Notebook
+from kmeans_lab.export.reading.notebook import Notebook
 from kmeans_lab.lab.options import SETTINGS_FILE
 
 OUTSIDE_THE_REPORT = ("hand_in", "your_own_data")

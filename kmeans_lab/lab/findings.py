@@ -29,9 +29,9 @@ def show_abstract(text: str) -> None:
 
 def findings_markdown(folder: Path) -> str:
     """The findings that the report would list, from the numbered notebooks as last saved."""
-    from kmeans_lab.export import summary
-    from kmeans_lab.export.notebook import Notebook
-    from kmeans_lab.export.pieces import cut
+    from kmeans_lab.export.composing import summary
+    from kmeans_lab.export.reading.notebook import Notebook
+    from kmeans_lab.export.reading.pieces import cut
 
     notebooks = map(Notebook.read, sorted(folder.glob("[0-9]*.ipynb")))
     pieces = [piece for notebook in notebooks for piece in cut(notebook, exercises=False)]

@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 
 from kmeans_core import steps
 from kmeans_lab import classroom, setup
-from kmeans_lab.export.document import Request, compose
-from kmeans_lab.export.notebook import Notebook
-from kmeans_lab.export.typeset import typeset
+from kmeans_lab.export.composing.document import Request, compose
+from kmeans_lab.export.reading.notebook import Notebook
+from kmeans_lab.export.writing.typeset import typeset
 from kmeans_lab.plots.style import new_figure
 
 POINTS = np.random.default_rng(0).normal(size=(60, 2))

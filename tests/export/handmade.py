@@ -13,9 +13,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from kmeans_lab.cli import main
-from kmeans_lab.export.document import Request, compose
-from kmeans_lab.export.notebook import Notebook
-from kmeans_lab.export.typeset import typeset
+from kmeans_lab.export.composing.document import Request, compose
+from kmeans_lab.export.reading.notebook import Notebook
+from kmeans_lab.export.writing.typeset import typeset
 
 text = new_markdown_cell
 code = new_code_cell

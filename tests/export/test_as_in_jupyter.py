@@ -18,7 +18,7 @@ from nbconvert.filters import markdown2html_mistune
 from nbformat.v4 import new_output, new_raw_cell
 from PIL import Image
 
-from kmeans_lab.export.markup import from_markdown
+from kmeans_lab.export.reading.markup import from_markdown
 
 PIXEL = f"data:image/png;base64,{b64encode(png(30, 20)).decode()}"
 

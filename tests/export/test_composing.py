@@ -22,9 +22,9 @@ from handmade import (
     written,
 )
 
-from kmeans_lab.export import pandoc
-from kmeans_lab.export.notebook import Notebook
-from kmeans_lab.export.pieces import FIRST_PROMPT, needed_cells
+from kmeans_lab.export.reading.notebook import Notebook
+from kmeans_lab.export.reading.pieces import FIRST_PROMPT, needed_cells
+from kmeans_lab.export.writing import pandoc
 from kmeans_lab.lab.findings import findings_markdown
 
 ASK = "*What surprised\nyou?*"

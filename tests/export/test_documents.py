@@ -23,7 +23,7 @@ from handmade import (
 )
 from nbformat.v4 import new_output
 
-from kmeans_lab.export.pieces import FIRST_PROMPT
+from kmeans_lab.export.reading.pieces import FIRST_PROMPT
 
 pytestmark = pytest.mark.usefixtures("chinese_font")
 

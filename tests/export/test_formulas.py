@@ -7,8 +7,8 @@ import pytest
 from handmade import text, written
 from lxml import etree
 
-from kmeans_lab.export.equations import equation
-from kmeans_lab.export.formulas import set_formulas
+from kmeans_lab.export.writing.equations import equation
+from kmeans_lab.export.writing.formulas import set_formulas
 
 ODD_TEX = [
     r"{\rm loss} + {\bf w} {\large v} \bm{u} {p \over q} {m \choose 2}",

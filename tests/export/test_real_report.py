@@ -10,8 +10,8 @@ from page_fit import overflows
 from playwright.sync_api import expect, sync_playwright
 
 from kmeans_lab.export import FILE_NAMES
-from kmeans_lab.export.notebook import Notebook
-from kmeans_lab.export.pieces import cut
+from kmeans_lab.export.reading.notebook import Notebook
+from kmeans_lab.export.reading.pieces import cut
 from kmeans_lab.export.working_copy import installed, select
 from kmeans_lab.references import WORKS, citations
 

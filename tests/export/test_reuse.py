@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from handmade import code, export, png, text, words, working_copy
 
-from kmeans_lab.export.notebook import Notebook
+from kmeans_lab.export.reading.notebook import Notebook
 from kmeans_lab.export.running import schedule
 from kmeans_lab.export.running.job import Job
 from kmeans_lab.export.running.store import NAME, Store

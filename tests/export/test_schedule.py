@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_notebook
 
-from kmeans_lab.export.notebook import Notebook
+from kmeans_lab.export.reading.notebook import Notebook
 from kmeans_lab.export.running import schedule
 from kmeans_lab.export.running.job import Job, Result
 from kmeans_lab.lab.options import Options

@@ -7,7 +7,7 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from kmeans_lab.export.notebook import Notebook, mark
+from kmeans_lab.export.reading.notebook import Notebook, mark
 from kmeans_lab.lab.options import Options
 
 # The mark `timed: false` is hidden, so it cannot be trusted once a cell has gained a clock.

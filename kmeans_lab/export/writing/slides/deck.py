@@ -7,9 +7,9 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.document import Document
-from kmeans_lab.export.markup import HEADINGS, contents, element
+from kmeans_lab.export.composing.document import Document
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.markup import HEADINGS, contents, element
 
 
 @dataclass

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
-from kmeans_lab.export.cells import Piece, from_cell, heading
-from kmeans_lab.export.notebook import Notebook, mark
+from kmeans_lab.export.reading.cells import Piece, from_cell, heading
+from kmeans_lab.export.reading.notebook import Notebook, mark
 
 # In format 1, the summary asked for a reflection in a cell tagged `hint`, where students may type.
 FIRST_PROMPT = """\

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-from kmeans_lab.export import FILE_NAMES, materials, pandoc
-from kmeans_lab.export.document import Document
+from kmeans_lab.export import FILE_NAMES
+from kmeans_lab.export.composing.document import Document
+from kmeans_lab.export.writing import materials, pandoc
 
-ASSETS = Path(__file__).parent / "assets"
+ASSETS = Path(__file__).parents[1] / "assets"
 # Each has `write(document, file)`, which changes no piece, and returns lines for the terminal.
 WRITERS = {"html": "page", "pdf": "pdf", "docx": "word", "slides": "slides", "pptx": "slides"}
 

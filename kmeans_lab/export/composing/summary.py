@@ -7,8 +7,8 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.markup import CHINESE, element, from_markdown
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.markup import CHINESE, element, from_markdown
 from kmeans_lab.formats import listing, plain
 from kmeans_lab.locale import N_, _
 

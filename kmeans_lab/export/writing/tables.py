@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
 
-from kmeans_lab.export.markup import CHINESE
-from kmeans_lab.export.pictures import FULL_WIDTH
+from kmeans_lab.export.reading.markup import CHINESE
+from kmeans_lab.export.writing.pictures import FULL_WIDTH
 
 LINE, PADDING = 98, 3  # characters across a page, and between two columns
 SMALLEST_PICTURE = 6  # characters

@@ -11,7 +11,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from kmeans_lab.export.markup import (
+from kmeans_lab.export.reading.markup import (
     HEADINGS,
     element,
     from_html,
@@ -19,7 +19,7 @@ from kmeans_lab.export.markup import (
     live_note,
     one_line,
 )
-from kmeans_lab.export.notebook import WIDGET, logged, mark
+from kmeans_lab.export.reading.notebook import WIDGET, logged, mark
 
 PICTURES = [f"image/{name}" for name in ("svg+xml", "png", "jpeg", "gif", "webp", "bmp")]
 INTERACTIVE = re.compile(r"<(script|input|iframe|video|audio|canvas)\b", re.I)

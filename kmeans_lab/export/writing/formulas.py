@@ -36,6 +36,8 @@ def set_formulas(sources: Iterable[tuple[str, bool]]) -> list[Formula]:
         for part in (*PARTS, "output/svg/fonts/tex"):
             script = files("mathjax") / "static" / "mathjax" / "es5" / f"{part}.js"
             engine.eval(script.read_text(encoding="utf-8") + "\n;null")
-        engine.eval((files(__package__) / "assets" / "formulas.js").read_text(encoding="utf-8"))
+        engine.eval(
+            (files("kmeans_lab.export") / "assets" / "formulas.js").read_text(encoding="utf-8")
+        )
         results = json.loads(str(engine.eval(f"JSON.stringify(setAll({json.dumps(sources)}))")))
     return [Formula(*source, **result) for source, result in zip(sources, results, strict=True)]

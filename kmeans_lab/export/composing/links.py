@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from lxml.html import HtmlElement
 
 from kmeans_lab import references
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.markup import element, note, replace, weave
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.markup import element, note, replace, weave
 from kmeans_lab.locale import _
 
 # A link with one of these as its text asks for a number. Any other keeps its words.

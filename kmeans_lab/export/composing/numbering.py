@@ -5,8 +5,8 @@ from collections import Counter
 
 from lxml.html import HtmlElement
 
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.markup import HEADINGS, element
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.markup import HEADINGS, element
 from kmeans_lab.locale import N_, _
 
 LABELS = {"figure": N_("Figure {number}"), "table": N_("Table {number}")}

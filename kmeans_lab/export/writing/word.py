@@ -12,9 +12,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
-from kmeans_lab.export import pandoc
-from kmeans_lab.export.document import Document
-from kmeans_lab.export.equations import equation
+from kmeans_lab.export.composing.document import Document
+from kmeans_lab.export.writing import pandoc
+from kmeans_lab.export.writing.equations import equation
 
 CENTER, LEFT = WD_ALIGN_PARAGRAPH.CENTER, WD_ALIGN_PARAGRAPH.LEFT
 RIGHT, JUSTIFY = WD_ALIGN_PARAGRAPH.RIGHT, WD_ALIGN_PARAGRAPH.JUSTIFY

@@ -16,10 +16,10 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
-from kmeans_lab.export.equations import equation
-from kmeans_lab.export.markup import element
-from kmeans_lab.export.slides.deck import Slide
-from kmeans_lab.export.slides.runs import runs
+from kmeans_lab.export.reading.markup import element
+from kmeans_lab.export.writing.equations import equation
+from kmeans_lab.export.writing.slides.deck import Slide
+from kmeans_lab.export.writing.slides.runs import runs
 
 ACCENT, GREY = RGBColor(0x14, 0x3D, 0x66), RGBColor(100, 100, 100)
 SERIF, MONOSPACE, CHINESE = "Times New Roman", "Courier New", "SimSun"

@@ -10,11 +10,11 @@ from babel.dates import format_date
 from lxml.html import HtmlElement
 
 from kmeans_lab import locale, references
-from kmeans_lab.export import links, numbering, summary
-from kmeans_lab.export.cells import Piece, block, code, heading
-from kmeans_lab.export.markup import element, from_markdown
-from kmeans_lab.export.notebook import Notebook
-from kmeans_lab.export.pieces import cut
+from kmeans_lab.export.composing import links, numbering, summary
+from kmeans_lab.export.reading.cells import Piece, block, code, heading
+from kmeans_lab.export.reading.markup import element, from_markdown
+from kmeans_lab.export.reading.notebook import Notebook
+from kmeans_lab.export.reading.pieces import cut
 from kmeans_lab.locale import N_, _
 
 DEFAULT_TITLE = N_("Clustering images with k-means")

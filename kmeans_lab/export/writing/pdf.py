@@ -9,10 +9,10 @@ from pathlib import Path
 
 import typst
 
-from kmeans_lab.export import pandoc
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.document import Document
-from kmeans_lab.export.notebook import no_font
+from kmeans_lab.export.composing.document import Document
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.notebook import no_font
+from kmeans_lab.export.writing import pandoc
 
 LARGEST_HOLE = 0.15  # of a page
 

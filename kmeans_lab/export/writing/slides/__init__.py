@@ -7,11 +7,11 @@ from pathlib import Path
 import typst
 from lxml.html import HtmlElement
 
-from kmeans_lab.export import pandoc, pdf
-from kmeans_lab.export.cells import block
-from kmeans_lab.export.document import Document
-from kmeans_lab.export.markup import element
-from kmeans_lab.export.slides.deck import Slide, deck
+from kmeans_lab.export.composing.document import Document
+from kmeans_lab.export.reading.cells import block
+from kmeans_lab.export.reading.markup import element
+from kmeans_lab.export.writing import pandoc, pdf
+from kmeans_lab.export.writing.slides.deck import Slide, deck
 
 SMALLEST_TEXT = 16  # points: still legible from the back of a room
 
@@ -27,7 +27,7 @@ def write(document: Document, file: Path) -> list[str]:
     inputs = {"cover": json.dumps(document.cover), "missing": "[]"}
     layouts = json.loads(typst.Compiler(source, sys_inputs=inputs).query("<slide>", field="value"))
     if file.suffix == ".pptx":
-        from kmeans_lab.export.slides import powerpoint
+        from kmeans_lab.export.writing.slides import powerpoint
 
         powerpoint.write(document.cover, slides, layouts, file)
     return lines + [

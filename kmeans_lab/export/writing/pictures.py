@@ -11,7 +11,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from lxml import etree
 from PIL import Image, ImageOps
 
-from kmeans_lab.export.cells import Piece
+from kmeans_lab.export.reading.cells import Piece
 
 FULL_WIDTH, MAX_HEIGHT = (
     720,

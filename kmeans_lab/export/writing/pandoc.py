@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lxml import html
 
-from kmeans_lab.export.cells import Piece
+from kmeans_lab.export.reading.cells import Piece
 
 OLDEST = (3, 1, 13)
 

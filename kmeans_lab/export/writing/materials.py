@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from kmeans_lab.export import pictures, tables
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.formulas import Formula, set_formulas
-from kmeans_lab.export.markup import element, note, replace, set_apart
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.markup import element, note, replace, set_apart
+from kmeans_lab.export.writing import pictures, tables
+from kmeans_lab.export.writing.formulas import Formula, set_formulas
 from kmeans_lab.locale import _
 
 LARGEST_IN_A_LINE = 120  # pixels

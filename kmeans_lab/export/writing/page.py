@@ -16,10 +16,10 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from kmeans_lab.export.cells import Piece
-from kmeans_lab.export.document import Document
-from kmeans_lab.export.markup import contents, element, replace
-from kmeans_lab.export.pictures import FULL_WIDTH
+from kmeans_lab.export.composing.document import Document
+from kmeans_lab.export.reading.cells import Piece
+from kmeans_lab.export.reading.markup import contents, element, replace
+from kmeans_lab.export.writing.pictures import FULL_WIDTH
 from kmeans_lab.locale import _
 
 COLOURS = HtmlFormatter(nowrap=True, style="friendly")

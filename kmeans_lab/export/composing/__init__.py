@@ -1,0 +1,1 @@
+"""The pieces as one document, with its front matter, numbers and links."""

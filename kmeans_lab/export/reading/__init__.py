@@ -1,0 +1,1 @@
+"""A notebook as pieces of plain HTML, read as Jupyter reads it."""
