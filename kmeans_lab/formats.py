@@ -88,4 +88,5 @@ def plain(text: object) -> str:
 STYLES: dict[str, Callable[..., str]] = {
     style.__name__: style for style in (number, percent, points, signed, amount, duration)
 }
-FILTERS = {function.__name__: function for function in (*STYLES.values(), span, interval, listing)}
+FILTERS = dict(STYLES)
+FILTERS.update(span=span, interval=interval, listing=listing)
