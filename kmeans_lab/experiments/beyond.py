@@ -41,13 +41,11 @@ def after_best_move(X: np.ndarray, run: Run) -> Run:
 
 
 def race_for_sse(
-    methods: Mapping[str, tuple[Search, Collection[float]]],
-    seeds: Iterable[int],
-    once: Collection[tuple[str, float]] = (),
+    methods: Mapping[str, tuple[Search, Collection[float]]], seeds: Iterable[int]
 ) -> pd.DataFrame:
     """One row for each `method`, `budget` and seed: `seconds`, `sse` and its `excess`.
 
-    Each method comes with its budgets. A (method, budget) in `once` gets only the first seed.
+    Each method comes with its budgets.
     """
     rows = []
     for turn, seed in enumerate(seeds):
@@ -55,9 +53,8 @@ def race_for_sse(
             if turn == 0:
                 search(min(budgets), seed)  # loads the method's code off the clock
             for budget in sorted(set(budgets)):
-                if turn == 0 or (method, budget) not in once:
-                    sse, seconds = timed(partial(search, budget, seed))
-                    rows.append((method, budget, seconds, sse))
+                sse, seconds = timed(partial(search, budget, seed))
+                rows.append((method, budget, seconds, sse))
     race = pd.DataFrame(rows, columns=["method", "budget", "seconds", "sse"])
     return race.assign(excess=excess(race["sse"], race["sse"].min()))
 

@@ -1,7 +1,7 @@
 """What k-means costs in time and memory, beside the plain algorithm and scikit-learn."""
 
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter, sleep
@@ -10,13 +10,12 @@ from types import SimpleNamespace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_core import MAX_ITER, kmeans
+from kmeans_core import MAX_ITER, kmeans, restarts
 from kmeans_lab.experiments.clock import timed
 
 __all__ = ["growth_exponent", "pass_cost", "plain_pass", "race_scikit_learn", "stopwatch"]
 
 _BLOCK = 1000  # rows turned into float64 at a time
-_SMALL = 5_000_000  # values; on fewer, one hiccup can double a time
 
 
 @contextmanager
@@ -26,10 +25,6 @@ def stopwatch(X: np.ndarray, k: int) -> Iterator[SimpleNamespace]:
     clock, began = SimpleNamespace(), perf_counter()
     yield clock
     clock.seconds = perf_counter() - began
-
-
-def _tries(X: np.ndarray) -> int:
-    return 3 if X.size < _SMALL else 1
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
@@ -57,22 +52,21 @@ def plain_pass(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
     return np.where(sizes > 0, sums / np.maximum(sizes, 1), centers)
 
 
-def pass_cost(X: np.ndarray, k: int, seed: int) -> dict[str, float]:
-    """The `operations` and seconds of a `plain` pass, the mean seconds of `ours` over one run,
-    and the bytes of the `data` and of the run's `working` memory.
+def pass_cost(X: np.ndarray, k: int, n_runs: int, seed: int) -> dict[str, float]:
+    """The `operations` and seconds of a `plain` pass, the mean seconds of `ours` over some runs,
+    and the bytes of the `data` and of a run's `working` memory.
     """
-    one_run = partial(kmeans, X, k, init="random", seed=seed)
-    start = one_run(max_iter=0).centers
-    plain_pass(X[:k], start)  # Loading code is neither time nor memory of a run.
-    one_run(max_iter=2)
-    run, seconds = timed(one_run, _tries(X))
+    one_run = partial(kmeans, X, k, init="random", seed=np.random.default_rng(seed))
+    one_run(max_iter=1)  # Loading compiled code is neither time nor memory of a run.
+    working = peak_bytes(one_run)
+    runs, seconds = timed(lambda: [one_run() for _ in range(n_runs)])
     return {
         "m": len(X),
         "operations": (3 * k + 1) * X.size,
-        "plain": timed(partial(plain_pass, X, start), _tries(X))[1],
-        "ours": seconds / run.n_iter,
+        "plain": timed(partial(plain_pass, X, runs[0].centers), repeats=2)[1],
+        "ours": seconds / sum(run.n_iter for run in runs),
         "data": X.nbytes,
-        "working": peak_bytes(one_run),
+        "working": working,
     }
 
 
@@ -81,29 +75,30 @@ def growth_exponent(sizes: ArrayLike, costs: ArrayLike) -> float:
     return float(np.polyfit(np.log(sizes), np.log(costs), 1)[0])
 
 
-def race_scikit_learn(X: np.ndarray, start: np.ndarray) -> dict[str, float]:
-    """The seconds of a whole run from `start`: `ours`, and scikit-learn's `lloyd` and `elkan`.
+def race_scikit_learn(X: np.ndarray, starts: Sequence[np.ndarray]) -> dict[str, float]:
+    """The mean seconds of a run from these starts: `ours`, and scikit-learn's `lloyd` and `elkan`.
 
     All three run until no label changes. scikit-learn gets float32, its fastest input, made
-    outside the clock. `agreement` is the least share of labels that it has in common with ours:
-    float32 can tip a near-tie.
+    outside the clock. `agreement` is the least share of labels that it has in common with ours in
+    any run: float32 can tip a near-tie.
     """
     from sklearn.cluster import KMeans
 
-    k, floats = len(start), X.astype(np.float32)
+    k, floats = len(starts[0]), X.astype(np.float32)
 
-    def ours(rows: int, max_iter: int) -> np.ndarray:
-        return kmeans(X[:rows], k, init=start, max_iter=max_iter).labels
+    def ours(inits: Sequence[np.ndarray], max_iter: int) -> list[np.ndarray]:
+        return [run.labels for run in restarts(X, k, init=np.array(inits), max_iter=max_iter)]
 
-    def theirs(algorithm: str, rows: int, max_iter: int) -> np.ndarray:
-        model = KMeans(k, init=start, n_init=1, tol=0, max_iter=max_iter, algorithm=algorithm)
-        return model.fit(floats[:rows]).labels_
+    def theirs(algorithm: str, inits: Sequence[np.ndarray], max_iter: int) -> list[np.ndarray]:
+        model = partial(KMeans, k, n_init=1, tol=0, max_iter=max_iter, algorithm=algorithm)
+        return [model(init=start).fit(floats).labels_ for start in inits]
 
     contestants = {"ours": ours} | {name: partial(theirs, name) for name in ("lloyd", "elkan")}
     labels, seconds = {}, {}
     sleep(0.1)  # After an earlier race, scikit-learn's idle threads spin for a moment.
     for name, contestant in contestants.items():
-        contestant(max(2000, 2 * k), 2)  # Wakes this one's threads and loads its code.
-        labels[name], seconds[name] = timed(partial(contestant, len(X), MAX_ITER), _tries(X))
-    agreement = min(np.mean(found == labels["ours"]) for found in labels.values())
-    return {"m": len(X), **seconds, "agreement": float(agreement)}
+        contestant(starts[:1], 1)  # Wakes this one's threads and loads its code.
+        labels[name], total = timed(partial(contestant, starts, MAX_ITER))
+        seconds[name] = total / len(starts)
+    same = np.array([labels["lloyd"], labels["elkan"]]) == labels["ours"]
+    return {"m": len(X), **seconds, "agreement": float(same.mean(axis=2).min())}

@@ -134,6 +134,7 @@ def test_code_fits_a_laptop_and_can_be_copied(report, visit):
 @pytest.mark.parametrize("width", [PHONE_WIDTH, 1280, 1600])
 def test_the_answers_and_the_contents_are_one_click_away(report, lab, visit, width):
     def answer():
+        setup()
         for number in 1, 2, 3:
             lab.finding(f"Answer {number}.", answers=number)
 

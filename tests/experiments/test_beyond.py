@@ -29,17 +29,17 @@ def test_the_best_move_escapes_lloyd_but_empties_no_cluster():
     assert np.isinf(beyond.move_changes(X, run)[3, :2]).all()
 
 
-def test_the_race_takes_turns_and_makes_a_long_call_once():
+def test_the_race_takes_turns():
     calls = []
 
     def search(budget, seed):
         calls.append((budget, seed))
         return 12 / budget + seed
 
-    race = beyond.race_for_sse({"a": (search, [4, 1, 4]), "b": (search, [2])}, [7, 8], [("a", 4)])
-    assert calls == [(1, 7), (1, 7), (4, 7), (2, 7), (2, 7), (1, 8), (2, 8)]  # two are warm-ups
-    assert race.method.tolist() == ["a", "a", "b", "a", "b"]
-    assert race.excess.tolist() == pytest.approx([0.9, 0, 0.3, 1, 0.4])
+    race = beyond.race_for_sse({"a": (search, [4, 1, 4]), "b": (search, [2])}, [7, 8])
+    assert calls == [(1, 7), (1, 7), (4, 7), (2, 7), (2, 7), (1, 8), (4, 8), (2, 8)]  # 2 warm-ups
+    assert race.method.tolist() == ["a", "a", "b", "a", "a", "b"]
+    assert race.excess.tolist() == pytest.approx([0.9, 0, 0.3, 1, 0.1, 0.4])
 
 
 def test_a_race_in_which_every_point_is_a_centre_has_no_excess():

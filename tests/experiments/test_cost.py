@@ -17,7 +17,7 @@ def test_a_plain_pass_moves_the_centres_as_the_core_does(m, k, seed):
 
 
 def test_costs_count_operations_and_bytes():
-    row = cost.pass_cost(load_mnist().X[:500], k=10, seed=0)
+    row = cost.pass_cost(load_mnist().X[:500], k=10, n_runs=2, seed=0)
     assert (row["operations"], row["data"]) == (3 * 10 * 500 * 784 + 500 * 784, 500 * 784)
     assert row["working"] > 10 * 784 * 8  # It holds the centres at least.
     assert cost.peak_bytes(lambda: np.ones(10**6).sum()) == pytest.approx(8e6, rel=0.01)
@@ -26,7 +26,7 @@ def test_costs_count_operations_and_bytes():
 
 def test_scikit_learn_does_the_same_work_in_the_race():
     X = load_mnist().X[:300]
-    assert cost.race_scikit_learn(X, X[:10].astype(float))["agreement"] == 1
+    assert cost.race_scikit_learn(X, [X[:10], X[10:20]])["agreement"] == 1
 
 
 def test_the_stopwatch_times_its_block_and_not_the_warm_up(monkeypatch):
