@@ -11,14 +11,12 @@ from sklearn.cluster import KMeans
 from kmeans_core import Run
 
 from .cases import problems, solve
-from .timing import clock, duration, print_header, print_row, race, times_faster
+from .timing import duration, print_header, print_row, race, times_faster
 
 try:
     from sklearnex.cluster import KMeans as IntelKMeans
 except ImportError:  # it is built for x86 only
     IntelKMeans = None
-
-OUTCLASSED = 2.5  # a peer so much slower than the fastest on a tenth of the work is left out
 
 
 def scikit_learn(estimator: type, X: np.ndarray, starts: np.ndarray, **options: str) -> None:
@@ -43,23 +41,10 @@ def peers(X: np.ndarray, starts: np.ndarray) -> dict[str, Callable[[], None]]:
     return found | ({"intelex": partial(scikit_learn, IntelKMeans, *floats)} if IntelKMeans else {})
 
 
-def contenders(X: np.ndarray, starts: np.ndarray) -> list[str]:
-    """The peers that may be the fastest, to judge by a tenth of the runs or of the rows."""
-    if len(starts) > 1:
-        heat = peers(X, starts[: max(len(starts) // 10, 1)])
-    else:
-        heat = peers(X[: max(len(X) // 10, 4000)], starts)
-    seconds = {name: clock(peer, pause=0.05) for name, peer in heat.items()}
-    slowest = max(OUTCLASSED * min(seconds.values()), 0.05)  # a briefer time may be a hiccup
-    return [name for name in heat if seconds[name] <= slowest]
-
-
 def measure(data: np.ndarray | pd.DataFrame, starts: np.ndarray) -> list[str]:
-    X = np.ascontiguousarray(data)
-    everyone = peers(X, starts)
-    chosen = {name: everyone[name] for name in contenders(X, starts)}
-    seconds = race({"ours": partial(solve, data, starts)} | chosen)
-    ours, fastest = seconds.pop("ours"), min(chosen, key=seconds.get)
+    others = peers(np.ascontiguousarray(data), starts)
+    seconds = race({"ours": partial(solve, data, starts)} | others)
+    ours, fastest = seconds.pop("ours"), min(others, key=seconds.get)
     return [
         duration(ours),
         fastest,
