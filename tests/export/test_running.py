@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -11,10 +12,12 @@ import numpy as np
 import psutil
 import pytest
 from handmade import code, export, figure, png, ran, setup, snapshot, text, words, working_copy
+from jupyter_client.connect import LocalPortCache
 from nbformat.v4 import new_output
 
 from kmeans_lab.cli import main
 from kmeans_lab.export import working_copy as copies
+from kmeans_lab.export.running import kernel
 from kmeans_lab.export.running.store import NAME
 from kmeans_lab.lab.data import load_lab_data
 from kmeans_lab.lab.options import Options
@@ -278,3 +281,22 @@ def test_unfit_images_are_refused_before_any_kernel_starts(tmp_path, refusal, m,
     message = refusal("report", "--images=images.npy", *["--labels=labels.npy"] * labelled)
     assert cause in message and "your_own_data.ipynb" in message
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has only ports")
+def test_a_kernel_needs_no_port_that_another_program_may_take(tmp_path, monkeypatch):
+    working_copy(tmp_path, {"01_a": [code("print(6 * 7)")]})
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        monkeypatch.setattr(
+            LocalPortCache, "find_available_port", lambda *_: other.getsockname()[1]
+        )
+        monkeypatch.setattr(LocalPortCache, "return_port", lambda *_: None)
+        assert main(["report", "--format=html"]) == 0
+    assert "42" in words(tmp_path / "report" / "report.html")
+
+
+def test_a_kernel_that_never_answers_is_given_up(tmp_path, monkeypatch, refusal):
+    working_copy(tmp_path, {"01_a": [code("x = 1")]})
+    (tmp_path / "ipykernel_launcher.py").write_text("import time; time.sleep(600)")
+    monkeypatch.setattr(kernel, "LONGEST_START", 1)
+    assert "Python could not start for 01_a.ipynb" in refusal("report", "--format=html")

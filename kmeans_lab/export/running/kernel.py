@@ -9,6 +9,7 @@ from contextlib import suppress
 from copy import deepcopy
 from itertools import takewhile
 from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -20,6 +21,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from kmeans_lab.export.running.inputs import state
 from kmeans_lab.export.running.job import Job, Result
+
+LONGEST_START = 120  # seconds: a kernel that fails to start may hang, and not exit
+LONGEST_SOCKET_FOLDER = 90  # bytes: macOS allows 103 for the whole path
 
 PROLOGUE = """
 from kmeans_lab.export.running.watch import WATCH
@@ -54,6 +58,10 @@ class Kernel:
         self.job = job
         # With no folders to search, "python3" is this interpreter, whatever else is installed.
         self.manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        # A port is picked before the kernel binds it, and another kernel may take it in between.
+        self.sockets = TemporaryDirectory(prefix="kmeans-lab-")
+        if os.name == "posix" and len(os.fsencode(self.sockets.name)) <= LONGEST_SOCKET_FOLDER:
+            self.manager.transport, self.manager.ip = "ipc", f"{self.sockets.name}/kernel"
         self.client = NotebookClient(
             new_notebook(), self.manager, record_timing=False, store_widget_state=False
         )
@@ -70,7 +78,7 @@ class Kernel:
         self.client.kc.allow_stdin = False
         self.client.kc.start_channels(hb=False)
         try:
-            await self.client.kc.wait_for_ready()
+            await self.client.kc.wait_for_ready(LONGEST_START)
             await self._aside(PROLOGUE)
             await self._aside(EARLY.format(imports=_opening_imports(self.job)))
         except (RuntimeError, CellExecutionError) as error:
@@ -105,6 +113,7 @@ class Kernel:
             self.client.kc.stop_channels()
         if self.manager.has_kernel:
             await self.manager.shutdown_kernel(now=True)
+        self.sockets.cleanup()
 
     async def _aside(self, source: str) -> list[NotebookNode]:
         """Run our own code, which leaves no name behind."""
@@ -134,7 +143,9 @@ def _opening_imports(job: Job) -> str:
 
 
 def _cause(error: Exception) -> str:
-    if not isinstance(error, CellExecutionError):
+    if isinstance(error, DeadKernelError):
         return "the kernel died, perhaps for lack of memory"
+    if not isinstance(error, CellExecutionError):
+        return str(error)
     cause = re.sub(r"\x1b\[[\d;]*m", "", f"{error.ename}: {error.evalue}")
     return f"{cause}. {UPGRADE}" if MOVED.match(cause) else cause
