@@ -229,3 +229,11 @@ def test_a_figure_never_comes_before_its_heading(tmp_path):
     pages = pypdf.PdfReader(tmp_path / "report/report.pdf").pages
     seen = " ".join(page.extract_text(extraction_mode="layout") for page in pages)
     assert seen.rindex("Lead") < seen.index("Tall")
+
+
+def test_a_displayed_formula_never_runs_over_the_foot_of_a_page():
+    rows = r" \\ ".join(["x"] * 28)  # over half a page, so no two fit on one
+    (file,) = written(
+        [text("# Tall"), *[text(rf"$$\begin{{matrix}}{rows}\end{{matrix}}$$")] * 5], ["pdf"]
+    )
+    assert len(pypdf.PdfReader(file).pages) == 1 + 5

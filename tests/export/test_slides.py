@@ -94,3 +94,17 @@ def test_a_crowded_slide_shrinks_to_fit_and_names_its_cell(capsys):
     (page,), (shapes,) = lecture(slide("\n".join(f"- point {n}" for n in range(30))))
     assert "point 29" in page and "01_talk.ipynb, cell 3" in capsys.readouterr().err
     assert all(shape.top + shape.height <= Pt(540) for shape in shapes.shapes)
+
+
+@pytest.mark.parametrize(
+    ("source", "headline", "body"),
+    [
+        ("**Why?** Say.", "Why?", "Say."),
+        ("**Why**? Say.", "Why?", "Say."),
+        ("**为什么**？说一说。", "为什么？", "说一说。"),
+        ("**Bold** words only.", "Talk", "Bold words only."),
+    ],
+)
+def test_a_sentence_in_bold_is_the_headline(source, headline, body, chinese_font):
+    _, (page,) = lecture(slide(source))
+    assert (page.shapes.title.text, page.placeholders[1].text) == (headline, body)

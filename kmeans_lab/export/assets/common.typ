@@ -58,7 +58,7 @@
   }
   let unit = 0.96em.to-absolute()
   if display {
-    block(width: 100%, spacing: 1em, layout(room => {
+    block(width: 100%, spacing: 1em, breakable: false, layout(room => {
       let unit = calc.min(unit, room.width / width)
       align(center, block(width: width * unit, height: height * unit, align(left, drawn(unit))))
     }))

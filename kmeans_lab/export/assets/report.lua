@@ -14,13 +14,17 @@ local function is_formula(block)
   return first and first.t == "Span" and first.classes:includes("display")
 end
 
+local function is_references(block)
+  return block and block.t == "Div" and block.classes[1] == "references"
+end
+
 function Pandoc(document)
   local given, blocks, meta = document.blocks, pandoc.Blocks({}), {}
   local entries = given:filter(function(block) return block.t == "Header" and block.level <= 2 end)
   local chapter = 0
   meta.long = #entries > SHORT_CONTENTS
   for index, block in ipairs(given) do
-    if meta.long and block.t == "Header" and block.level == 1 then
+    if meta.long and block.t == "Header" and block.level == 1 and not is_references(given[index + 1]) then
       chapter = chapter + 1
       blocks:insert(typst("#pagebreak(weak: true)"))
     end

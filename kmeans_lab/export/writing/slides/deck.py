@@ -11,6 +11,8 @@ from kmeans_lab.export.composing.document import Document
 from kmeans_lab.export.reading.cells import Piece
 from kmeans_lab.export.reading.markup import HEADINGS, contents, element
 
+STOPS = tuple(".?!:。？！：")
+
 
 @dataclass
 class Slide:
@@ -104,12 +106,13 @@ def _bold_opening(body: HtmlElement, otherwise: HtmlElement) -> HtmlElement:
     first = body[0]
     if first.tag != "p" or first.text or not len(first) or first[0].tag != "strong":
         return otherwise
-    if not first[0].text_content().endswith(tuple(".?!:。？！：")):
+    bold, rest = first[0], first[0].tail or ""
+    stop = rest[0] if rest.startswith(STOPS) else ""  # Chinese Markdown needs it after the **
+    if not (bold.text_content() + stop).endswith(STOPS):
         return otherwise
-    bold = first[0]
-    first.text = (bold.tail or "").lstrip()
+    first.text = rest.removeprefix(stop).lstrip()
     first.remove(bold)
-    return element("p", *contents(bold))
+    return element("p", *contents(bold), stop)
 
 
 def _parts(tree: HtmlElement) -> Iterator[HtmlElement]:

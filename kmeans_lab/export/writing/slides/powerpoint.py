@@ -200,8 +200,9 @@ class _Deck:
         rows = [row.xpath("td | th") for row in table.iter("tr")]
         shares = [float(share) for share in table.get("data-shares", "1").split()]
         left, top, width, height = box
-        size = min(size, width / (LINE_EMS * sum(shares))) if not table.get("data-wraps") else size
-        width = min(width, size * LINE_EMS * sum(shares) * 1.1)
+        ems = 1.1 * LINE_EMS * sum(shares)  # with room for another program's fonts
+        size = size if table.get("data-wraps") else min(size, width / ems)
+        width = min(width, size * ems)
         frame = Pt(480 - width / 2), Pt(top), Pt(width), Pt(height)
         grid = page.shapes.add_table(len(rows), len(shares), *frame).table
         for column, share in zip(grid.columns, shares, strict=True):
