@@ -64,5 +64,6 @@ def main(short: bool) -> None:
             write_shifted_copies(file, m)
             seconds, peak = pool.submit(cluster, file, k).result()
             memory = (f"{size / 1e6:.0f} MB" for size in (file.stat().st_size, peak))
-            print_row([f"{m:,}", k, duration(seconds), f"{seconds / m * 1e9:.0f} ns", *memory])
+            each = f"{seconds / m * 1e9:,.0f} ns"
+            print_row([f"{m:,}", f"{k:,}", duration(seconds), each, *memory])
     bandwidth()

@@ -233,7 +233,6 @@ def test_a_figure_never_comes_before_its_heading(tmp_path):
 
 def test_a_displayed_formula_never_runs_over_the_foot_of_a_page():
     rows = r" \\ ".join(["x"] * 28)  # over half a page, so no two fit on one
-    (file,) = written(
-        [text("# Tall"), *[text(rf"$$\begin{{matrix}}{rows}\end{{matrix}}$$")] * 5], ["pdf"]
-    )
+    formulas = [text(rf"$$\begin{{matrix}}{rows}\end{{matrix}}$$") for _ in range(5)]
+    (file,) = written([text("# Tall"), *formulas], ["pdf"])
     assert len(pypdf.PdfReader(file).pages) == 1 + 5
