@@ -21,7 +21,7 @@ test: .venv/test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lowest: .venv/lowest      # the tests and a quick report, at the lowest versions that we declare
-	$(BIN)/uv venv --quiet --clear --python 3.11 .venv-lowest
+	$(BIN)/uv venv --quiet --clear --python 3.13 .venv-lowest
 	$(BIN)/uv pip install --quiet --compile-bytecode -p .venv-lowest --resolution lowest-direct -r requirements.txt
 	$(BIN)/uv pip install --quiet --compile-bytecode -p .venv-lowest --editable ".[test]"
 	.venv-lowest/bin/pytest -n 2 --dist loadfile $(ARGS)
