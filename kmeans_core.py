@@ -23,8 +23,8 @@ from kmeans_engine import Euclidean, Partition, Points, check_choice, check_coun
 
 MAX_ITER = 1000
 
-Seed = int | np.random.Generator | None
-Init = str | ArrayLike
+type Seed = int | np.random.Generator | None
+type Init = str | ArrayLike
 
 
 # ---- Results ----------------------------------------------------------------------------------

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from .partition import Partition
 from .points import Points
 from .sums import Sums
 from .threads import LONGEST_CALL, WORTH_A_THREAD, each, is_worker, n_threads, stop_if_called_off
-
-T = TypeVar("T")
 
 
 class Euclidean(Partition):
@@ -68,7 +65,7 @@ def _whole_pass(
     return n_changed, sums.divide(totals, remainders, tally)
 
 
-def side_by_side(
+def side_by_side[T](
     runs: Sequence[Callable[[], T]],
     points: Points,
     k: int,

@@ -10,9 +10,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from queue import SimpleQueue
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 # Work is counted in values touched, each a few hundredths of a nanosecond.
 WORTH_A_THREAD = 4_000_000
@@ -96,7 +94,7 @@ def split(kernel: Callable[..., Any], n: int, work: int, *args: Any) -> Any:
     return results[0] and tuple(map(sum, zip(*results, strict=True)))
 
 
-def each(jobs: Sequence[Callable[[], T]], n_workers: int) -> Generator[T, None, None]:
+def each[T](jobs: Sequence[Callable[[], T]], n_workers: int) -> Generator[T]:
     """The results of the jobs, in order. Each job has one thread, unless there is one worker."""
     if n_workers == 1:
         yield from (job() for job in jobs)

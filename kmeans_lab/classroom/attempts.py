@@ -13,7 +13,7 @@ import numpy as np
 
 from kmeans_lab.locale import _
 
-Step = Callable[..., Any]
+type Step = Callable[..., Any]
 
 MAX_LINES = 1_000_000  # that may run on a case of a few points
 

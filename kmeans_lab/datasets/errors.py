@@ -7,7 +7,7 @@ from typing import Any
 
 MAX_BYTES = 2**30
 
-Choices = dict[str, dict[str, Any]]  # what may be the case, and the keyword that says so
+type Choices = dict[str, dict[str, Any]]  # what may be the case, and the keyword that says so
 
 
 class BadFile(ValueError):

@@ -21,7 +21,7 @@ from kmeans_lab.datasets.variables import pick_images, pick_labels
 from kmeans_lab.formats import listing
 from kmeans_lab.locale import _
 
-FileName = str | os.PathLike[str]
+type FileName = str | os.PathLike[str]
 
 
 def load(path: FileName, labels: FileName | None = None, **keywords: Any) -> Dataset:

@@ -97,9 +97,8 @@ def _set_aside(columns: Columns, n_pixels: int) -> None:
 
 def _could_be_labels(column: np.ndarray) -> bool:
     """At the edge of an image, the background takes over."""
-    return could_be_codes(column) and np.unique(column, return_counts=True)[1].max() <= 0.75 * len(
-        column
-    )
+    most = 0.75 * len(column)
+    return could_be_codes(column) and int(np.unique_counts(column).counts.max()) <= most
 
 
 def _check_one_hot(columns: Columns) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any, Literal, Self, get_args, get_origin
 
-Column = str | int
+Column = str | int  # not a `type` statement, since `_is_a` looks inside it
 
 
 @dataclass(frozen=True)

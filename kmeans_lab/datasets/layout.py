@@ -16,7 +16,7 @@ DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
 MISSING = re.compile(r"\?|[nN]/[aA]|NA|<NA>|NULL|nan|NaN|#[A-Z/0]+[!?]?")
 SURELY_NUMBERED = 8  # so many cells that count upwards are not data by chance
 
-Row = list[str]
+type Row = list[str]
 
 
 @dataclass(frozen=True)

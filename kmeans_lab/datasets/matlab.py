@@ -22,7 +22,7 @@ def read_v5(stream: IO[bytes]) -> dict[str, np.ndarray]:
     from scipy.io import loadmat
 
     with parsing():
-        content = loadmat(checked_v5(stream))
+        content = loadmat(checked_v5(stream), spmatrix=False)
     variables = {name: value for name, value in content.items() if name[:2] != "__"}
     return dict(pair for name, value in variables.items() for pair in _v5_arrays(name, value))
 

@@ -20,7 +20,7 @@ PICTURE_NAME = re.compile(r"(?i).*\.(png|jpe?g|bmp|gif|tiff?|webp|p[bgp]m|hei[cf
 SYSTEM_NAME = re.compile(r"(?i)\..*|__macosx|@eadir|thumbs\.db|desktop\.ini")
 MAX_PIXELS = 80_000_000
 
-Shape = tuple[int, int]
+type Shape = tuple[int, int]
 
 
 def read_folder(folder: Path, said: Keywords) -> Dataset:

@@ -8,7 +8,7 @@ from kmeans_lab.datasets.errors import BadFile, NoSuchSplit, Question
 from kmeans_lab.datasets.keywords import Keywords
 from kmeans_lab.datasets.values import is_one_hot, is_vector, is_whole, repeats
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 IMAGE_WORDS = {"x", "image", "images", "img", "imgs", "data", "features", "fea", "pixels"}
 LABEL_WORDS = {"y", "label", "labels", "lbl", "target", "targets", "class", "gnd", "truth"}

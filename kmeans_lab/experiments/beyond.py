@@ -13,7 +13,7 @@ from kmeans_lab.experiments.scores import contingency
 
 __all__ = ["after_best_move", "excess", "misplaced", "move_changes", "race_for_sse"]
 
-Search = Callable[[float, int], float]  # the SSE that a method finds with a budget and a seed
+type Search = Callable[[float, int], float]  # the SSE that a method finds with a budget and a seed
 
 
 def move_changes(X: np.ndarray, run: Run) -> np.ndarray:

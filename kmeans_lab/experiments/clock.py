@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import TypeVar
 
 __all__ = ["timed"]
 
-Result = TypeVar("Result")
 
-
-def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[Result, float]:
+def timed[Result](work: Callable[[], Result], repeats: int = 1) -> tuple[Result, float]:
     """What `work` returns, and the seconds that it took at best."""
     seconds = []
     for _ in range(repeats):

@@ -8,7 +8,7 @@ from kmeans_core import Run
 from kmeans_engine import each, n_threads
 from kmeans_lab.experiments.clock import timed
 
-Method = Callable[..., Run]  # called as method(X, k, seed=seed)
+type Method = Callable[..., Run]  # called as method(X, k, seed=seed)
 WORTH_THREADS = 100_000  # values in X. A run on fewer is mostly Python, which holds one core.
 
 

@@ -10,7 +10,7 @@ from kmeans_lab.export import saving, working_copy
 from kmeans_lab.export.reading.notebook import Notebook
 from kmeans_lab.export.running.inputs import digest
 
-Cell = dict[str, Any]
+type Cell = dict[str, Any]
 
 BACKUP = "before-upgrade"
 OLD_CELLS = Path(__file__).with_name("assets") / "cells-0.1.txt"  # the fingerprint of each

@@ -39,7 +39,7 @@ QUICK_IMAGES, QUICK_RUNS = 2000, 10
 PRINT_DPI, SCREEN_DPI = 200, 90
 
 # When to show an output: always, on MNIST, beside the published report, or if a condition holds.
-Only = Literal["mnist", "published"] | bool | None
+type Only = Literal["mnist", "published"] | bool | None
 
 
 def setup(

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 KEY = "kmeans_lab"
-Formats = Mapping[str, str | Callable[[Any], str]]
+type Formats = Mapping[str, str | Callable[[Any], str]]
 # A dash, or one number, perhaps with a short unit and a remark: "0.25 ms", "+0.4 (−0.2 to 1.1)".
 _NUMBER = re.compile(r"–|[+−-]?\d[\d,.]*(e[+−-]\d+)?( ?[^\d\s]{1,3})?( [(\[±].*)?")
 

@@ -1,6 +1,7 @@
 """A progress bar in plain text. A widget would be saved as "model not found"."""
 
 from io import StringIO
+from threading import RLock
 from typing import Any
 
 from IPython.display import DisplayHandle
@@ -23,3 +24,6 @@ class Progress(tqdm):
         self.handle.update(
             {"text/plain": str(self) if msg is None else msg}, raw=True, metadata=NOTE
         )
+
+
+Progress.set_lock(RLock())  # tqdm's own lock starts a process, which outlives ours

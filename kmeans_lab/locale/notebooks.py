@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from kmeans_lab.lab.outputs import KEY
 
-Reword = Callable[[str], str]
+type Reword = Callable[[str], str]
 CAPTION_POSITIONS = {"figure": 2, "table": 1}
 
 

@@ -8,14 +8,11 @@ from collections.abc import Callable, Iterable
 from contextlib import ContextDecorator
 from functools import partial
 from threading import Lock
-from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  (SciPy's BLAS must be loaded before the libraries are listed)
 from threadpoolctl import ThreadpoolController
 
 from kmeans_engine import each, n_threads
-
-T = TypeVar("T")
 
 
 class _OneThread(ContextDecorator):
@@ -51,6 +48,6 @@ one_blas_thread = _OneThread()
 
 
 @one_blas_thread
-def on_every_core(work: Callable[[T], None], items: Iterable[T]) -> None:
+def on_every_core[T](work: Callable[[T], None], items: Iterable[T]) -> None:
     """Call `work` on each item, in any order."""
     list(each([partial(one_blas_thread(work), item) for item in items], n_threads()))

@@ -16,7 +16,7 @@ from kmeans_lab.plots.style import BLUE, RED, WIDTH, literal, new_figure
 
 __all__ = ["centers", "image_grid", "image_rows", "members", "samples", "start_and_end"]
 
-Shape = tuple[int, int]
+type Shape = tuple[int, int]
 _GAP = 0.08  # between tiles, as a share of a tile
 _TITLE_LINE = 0.19  # inches
 _MAX_HEIGHT = 6.5  # inches

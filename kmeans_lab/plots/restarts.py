@@ -25,7 +25,7 @@ _CENTERED: dict[str, Any] = {"ha": "center", "va": "center", "size": 10}
 
 def _objective_axis(axis: Axis, by: str, values: ArrayLike) -> None:
     """Count in thousands or millions, and say so in the label rather than in a corner."""
-    power = 3 * int(np.log10(max(np.max(values), 1)) // 3)
+    power = 3 * int(np.log10(max(np.asarray(values).max(), 1)) // 3)
     label = _("SSE ({scale}grey levels²)") if by == "sse" else _("J ({scale}grey levels)")
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _position: f"{value / 10**power:,.6g}")

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from itertools import takewhile
+from threading import RLock
 from time import perf_counter
 
 from tqdm import tqdm
@@ -14,6 +15,8 @@ from kmeans_lab.export.running.kernel import Kernel
 from kmeans_lab.export.running.store import Store
 
 AT_ONCE = min(os.cpu_count() or 1, 4)
+
+tqdm.set_lock(RLock())  # tqdm's own lock starts a process, which outlives ours
 
 
 def run(

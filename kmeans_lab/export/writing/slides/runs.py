@@ -10,7 +10,7 @@ from typing import Any
 from lxml import etree
 from lxml.html import HtmlElement
 
-Run = tuple[str, frozenset[str]]  # words, and the tags that style them
+type Run = tuple[str, frozenset[str]]  # words, and the tags that style them
 RELATIONS = "=<>≤≥≈≠∈→+−×"
 ACCENTS = {"¯": "\u0304", "―": "\u0304", "^": "\u0302", "~": "\u0303", "→": "\u20d7", "˙": "\u0307"}
 SCRIPTS = {
