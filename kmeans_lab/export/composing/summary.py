@@ -68,11 +68,12 @@ def findings(pieces: list[Piece]) -> str:
 def checks(pieces: list[Piece]) -> list[HtmlElement]:
     """A table of how each check ended when it was last called, for whoever marks the report."""
     last = {(p.notebook, p.tag["name"]): p.tag for p in pieces if p.kind == "check"}
+    verdicts = {status: _(words) for status, words in VERDICTS.items()}
     rows = [
         [
             element("td", notebook.stem if notebook else "", align="left"),
             element("td", element("code", name), align="left"),
-            element("td", _(VERDICTS[tag["status"]])),
+            element("td", verdicts[tag["status"]]),
             element("td", tag["message"].partition("\n")[0] if tag["status"] == "failed" else ""),
         ]
         for (notebook, name), tag in last.items()
