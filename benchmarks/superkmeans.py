@@ -1,9 +1,9 @@
 """25 passes beside SuperKMeans. It takes no starts, so both sides' SSEs are shown."""
 
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
-from superkmeans import SuperKMeans
 
 from kmeans_core import kmeans
 
@@ -16,6 +16,8 @@ NEAR = 1.01  # a quantised mode counts only if its SSE is within this factor of 
 
 
 def measure(X: np.ndarray, k: int) -> list[str]:
+    from superkmeans import SuperKMeans
+
     floats, centers = X.astype(np.float32), {}
     every_point = {"sampling_fraction": 1.0, "max_points_per_cluster": len(X)}
     options = {"iters": PASSES, "early_termination": False, "hierarchical": False, **every_point}
@@ -38,6 +40,11 @@ def measure(X: np.ndarray, k: int) -> list[str]:
 
 
 def main(short: bool) -> None:
+    if not find_spec("superkmeans"):
+        print(
+            "\nSuperKMeans is skipped: past Python 3.13, `pip install superkmeans` must build it."
+        )
+        return
     X = mnist()[: 5000 if short else None]
     print_header("m", "k", "Ours", "Our SSE", "Its fastest mode", "Its time", "Its SSE", "Ratio")
     for k in (10, 100) if short else (10, 100, 1000):
