@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-import faiss
 import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
 
-from kmeans_core import Run
-
 from .cases import problems, solve
+from .faiss_apart import faiss_runs
 from .timing import duration, print_header, print_row, race, times_faster
 
 try:
@@ -24,27 +22,22 @@ def scikit_learn(estimator: type, X: np.ndarray, starts: np.ndarray, **options: 
         estimator(len(start), init=start, n_init=1, tol=0, max_iter=1000, **options).fit(X)
 
 
-def facebook(X: np.ndarray, starts: np.ndarray, runs: list[Run]) -> None:
-    every_point = {"min_points_per_centroid": 1, "max_points_per_centroid": len(X)}
-    for start, run in zip(starts, runs, strict=True):
-        model = faiss.Kmeans(X.shape[1], len(start), niter=run.n_iter, **every_point)
-        model.train(X, init_centroids=start)
-
-
 def peers(X: np.ndarray, starts: np.ndarray) -> dict[str, Callable[[], None]]:
-    floats = np.ascontiguousarray(X, np.float32), starts.astype(np.float32)
     found = {
-        "scikit-learn, Lloyd": partial(scikit_learn, KMeans, *floats, algorithm="lloyd"),
-        "scikit-learn, Elkan": partial(scikit_learn, KMeans, *floats, algorithm="elkan"),
-        "faiss": partial(facebook, *floats, solve(X, starts)),
+        "scikit-learn, Lloyd": partial(scikit_learn, KMeans, X, starts, algorithm="lloyd"),
+        "scikit-learn, Elkan": partial(scikit_learn, KMeans, X, starts, algorithm="elkan"),
     }
-    return found | ({"intelex": partial(scikit_learn, IntelKMeans, *floats)} if IntelKMeans else {})
+    return found | (
+        {"intelex": partial(scikit_learn, IntelKMeans, X, starts)} if IntelKMeans else {}
+    )
 
 
 def measure(data: np.ndarray | pd.DataFrame, starts: np.ndarray) -> list[str]:
-    others = peers(np.ascontiguousarray(data), starts)
-    seconds = race({"ours": partial(solve, data, starts)} | others)
-    ours, fastest = seconds.pop("ours"), min(others, key=seconds.get)
+    floats = np.ascontiguousarray(data, np.float32), starts.astype(np.float32)
+    with faiss_runs(*floats, [run.n_iter for run in solve(data, starts)]) as faiss:
+        seconds = race({"ours": partial(solve, data, starts), **peers(*floats), "faiss": faiss})
+    ours = seconds.pop("ours")
+    fastest = min(seconds, key=seconds.get)
     return [
         duration(ours),
         fastest,
@@ -54,7 +47,7 @@ def measure(data: np.ndarray | pd.DataFrame, starts: np.ndarray) -> list[str]:
 
 
 def main(short: bool) -> None:
-    X = np.random.default_rng(0).random((100, 4))
+    X = np.random.default_rng(0).random((100, 4), np.float32)
     for peer in peers(X, X[None, :3]).values():
         peer()  # the first call of each loads its code
     print_header("Data", "m × d", "k", "Runs", "Ours", "Fastest peer", "Its time", "Ratio")
