@@ -52,6 +52,12 @@ def test_formulas_are_found_where_jupyter_finds_them(markdown, formulas):
     assert "@" not in tree.text_content()
 
 
+def test_two_backslashes_make_a_dollar_sign_as_in_jupyterlab():
+    tree = from_markdown(r"\\$5 or \\$6, $a \$ b$ and `\\$`")
+    assert tree.text_content().strip() == r"$5 or $6, a \$ b and \\$"
+    assert [span.text for span in tree.find_class("formula")] == [r"a \$ b"]
+
+
 @pytest.mark.parametrize(
     ("markdown", "path", "expected"),
     [

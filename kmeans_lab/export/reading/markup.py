@@ -34,7 +34,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\
 _CODE = r"^[ >]*(?P<fence>```+|~~~+)[^`\n]*$(?s:.*?)(?:^[ >]*(?P=fence)|\Z)"
 _CODE += r"|(?P<ticks>`+)(?!`)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)|<!--(?s:.*?)-->|`+"
 _OPENER = r"\$\$?|\\begin\{[a-z]*\*?\}"
-_IN_MARKDOWN = re.compile(rf"{_CODE}|(?P<opener>{_OPENER}|\\\\[(\[])|\\.", re.M)
+_IN_MARKDOWN = re.compile(rf"{_CODE}|(?P<opener>{_OPENER}|\\\\[(\[])|\\\\\$|\\.", re.M)
 _IN_HTML = re.compile(rf"(?P<opener>{_OPENER}|\\[(\[])|\\.")
 _STAND_IN = re.compile("@\ue000(\\d+)@")
 
@@ -101,6 +101,11 @@ def from_markdown(text: str) -> HtmlElement:
             formula = found[int(stand_in[1])][2]
             yield *stand_in.span(), element("span", formula.text, style=formula.get("class"))
 
+    def dollars(words: str) -> Iterator[tuple[int, int, HtmlElement]]:
+        """A dollar sign is typed with two backslashes: one for Markdown, and one for MathJax."""
+        return ((*sign.span(), element("span", "$")) for sign in re.finditer(r"\\\$", words))
+
+    weave(tree, dollars)
     weave(tree, formulas)
     for node in tree.iter() if found else ():  # What is left was in code, or in an attribute.
         node.text, node.tail = as_typed(node.text or ""), as_typed(node.tail or "")
