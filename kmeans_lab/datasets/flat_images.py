@@ -97,8 +97,10 @@ def _set_aside(columns: Columns, n_pixels: int) -> None:
 
 def _could_be_labels(column: np.ndarray) -> bool:
     """At the edge of an image, the background takes over."""
-    most = 0.75 * len(column)
-    return could_be_codes(column) and int(np.unique_counts(column).counts.max()) <= most
+    if not could_be_codes(column):
+        return False
+    counts = np.unique(column, return_counts=True)[1]  # `unique_counts` would part the NaNs
+    return int(counts.max()) <= 0.75 * len(column)
 
 
 def _check_one_hot(columns: Columns) -> None:
