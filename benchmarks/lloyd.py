@@ -27,9 +27,9 @@ def peers(X: np.ndarray, starts: np.ndarray) -> dict[str, Callable[[], None]]:
         "scikit-learn, Lloyd": partial(scikit_learn, KMeans, X, starts, algorithm="lloyd"),
         "scikit-learn, Elkan": partial(scikit_learn, KMeans, X, starts, algorithm="elkan"),
     }
-    return found | (
-        {"intelex": partial(scikit_learn, IntelKMeans, X, starts)} if IntelKMeans else {}
-    )
+    if IntelKMeans:
+        found["intelex"] = partial(scikit_learn, IntelKMeans, X, starts)
+    return found
 
 
 def measure(data: np.ndarray | pd.DataFrame, starts: np.ndarray) -> list[str]:

@@ -10,9 +10,8 @@ from kmeans_lab.locale import _
 
 __all__ = ["accuracy_by", "costs", "other_scores", "race", "time_by", "ward"]
 
-type Columns = dict[
-    str, tuple[pd.Series, int]
-]  # header: (values by m or k, digits after the point)
+# header: (values by m or k, digits after the point)
+type Columns = dict[str, tuple[pd.Series, int]]
 
 
 def _table(by: str, columns: Columns) -> pd.DataFrame:
